@@ -1,0 +1,143 @@
+/** Inspecting, labelling, saving and loading models. Include <ica/ica.h>. */
+#ifndef ICA_MODEL_H
+#define ICA_MODEL_H
+
+#include "ica/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Accepts NULL. @since 1.0 */
+ICA_API void ica_model_free(ica_model *model);
+
+/** A model's sizes; -1 if the model is NULL or has no such cluster. @since 1.0 */
+ICA_API int64_t ica_model_variables(const ica_model *model);
+ICA_API int64_t ica_model_criteria(const ica_model *model);
+ICA_API int64_t ica_model_clusters(const ica_model *model);
+ICA_API int64_t ica_model_components(const ica_model *model, int64_t cluster);
+
+/**
+ * The stages that made a model, named as their functions without the prefix: "local_rpca", then
+ * "fastica". The rotation is "" if there was none; both are "" for NULL.
+ * @since 1.0
+ */
+ICA_API const char *ica_model_projection(const ica_model *model);
+ICA_API const char *ica_model_rotation(const ica_model *model);
+
+/** Reasons not to trust a fit. Each is one bit, and later versions may add more. */
+typedef enum ica_flag {
+    ICA_FLAG_NOT_CONVERGED = 1,
+    ICA_FLAG_FEWER_COMPONENTS = 2,
+    ICA_FLAG_FEW_ROWS = 4,
+    ICA_FLAG_GAUSSIAN = 8, /**< The "gaussian_like" array says which components. */
+    ICA_FLAG_DOMINANT_ROW = 16,
+    ICA_FLAG_DEGENERATE_CLUSTER = 32,
+    ICA_FLAG_MERGED_CLUSTERS = 64,
+    ICA_FLAG_ONE_CLUSTER_FITS = 128,
+    ICA_FLAG_UNSUITED_NONLINEARITY = 256 /**< The "unsuited" array says which components. */
+} ica_flag;
+
+/** Every ica_flag raised in any cluster; the "flags" array has each cluster's own. @since 1.0 */
+ICA_API uint32_t ica_model_flags(const ica_model *model);
+
+/** One flag's name, such as "not_converged", or NULL if it is not a flag. @since 1.0 */
+ICA_API const char *ica_flag_name(uint32_t flag);
+
+/** A sentence that tells a user what one flag means, or NULL if it is not a flag. @since 1.0 */
+ICA_API const char *ica_flag_text(uint32_t flag);
+
+/** A named array's description. The library owns it, and later versions may append fields. */
+typedef struct ica_array {
+    const char *name;
+    int per_cluster;   /**< 0 if the whole model has one, which any valid cluster index gives. */
+    const char *shape; /**< In words: "components x variables". */
+    const char *help;
+} ica_array;
+
+/** Describes array number `index`; NULL past the last. The order may change. @since 1.0 */
+ICA_API const ica_array *ica_array_at(int64_t index);
+
+/**
+ * Gives the shape of a named array, such as "unmixing": 0 by 0 if this model does not have it.
+ * @return ICA_ERR_ARGUMENT for an unknown name or cluster.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_shape(ica_ctx *ctx, const ica_model *model, int64_t cluster,
+                                   const char *name, int64_t *rows, int64_t *cols);
+
+/**
+ * Copies a named array into `out`, which must have its shape.
+ * @return ICA_ERR_ARGUMENT if it has another, or this model does not have the array.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_get(ica_ctx *ctx, const ica_model *model, int64_t cluster,
+                                 const char *name, const ica_matrix *out);
+
+/** As ica_model_get(), for an array of one value, such as "objective". @since 1.0 */
+ICA_API ica_status ica_model_get_real(ica_ctx *ctx, const ica_model *model, int64_t cluster,
+                                      const char *name, double *value);
+
+/**
+ * Makes a copy of a model that carries column names.
+ * @param names  `count` UTF-8 strings: one for each variable, then one for each criterion.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_with_names(ica_ctx *ctx, const ica_model *model,
+                                        const char *const *names, int64_t count, ica_model **out);
+
+/** A column's name, which lasts as long as the model; NULL if it has none. @since 1.0 */
+ICA_API const char *ica_model_name(const ica_model *model, int64_t column);
+
+/**
+ * Makes a copy of a model that carries a front end's own bytes under `key`, in place of any that
+ * were there. The library saves and loads them, and never interprets them.
+ *
+ * @param key  1 to 255 bytes; begin it with your product's name.
+ * @return ICA_ERR_ARGUMENT past 256 keys.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_with_metadata(ica_ctx *ctx, const ica_model *model, const char *key,
+                                           const void *bytes, int64_t size, ica_model **out);
+
+/**
+ * The bytes stored under `key`, or NULL. They last as long as the model, and are followed by a zero
+ * byte that `*size` does not count. `size` may be NULL.
+ * @since 1.0
+ */
+ICA_API const void *ica_model_metadata(const ica_model *model, const char *key, int64_t *size);
+
+/** Metadata key number `index`; NULL past the last. @since 1.0 */
+ICA_API const char *ica_model_metadata_key(const ica_model *model, int64_t index);
+
+/**
+ * Saves a model. The file is replaced atomically: after a failure the old one is still there.
+ * Every later release will open it, on any machine.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_save(ica_ctx *ctx, const ica_model *model, const char *path);
+
+/**
+ * Writes the bytes of a model's file into `buffer`, and their number into `*size`.
+ * With a NULL buffer it only gives the number.
+ * @return ICA_ERR_ARGUMENT if they exceed `capacity`.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_save_buffer(ica_ctx *ctx, const ica_model *model, void *buffer,
+                                         int64_t capacity, int64_t *size);
+
+/**
+ * Loads a model, bit for bit as it was saved. The bytes need not be trusted: time and memory stay
+ * in proportion to their real length, whatever they claim.
+ * @return ICA_ERR_FORMAT if they are damaged, ICA_ERR_VERSION if a newer release wrote them.
+ * @since 1.0
+ */
+ICA_API ica_status ica_model_load(ica_ctx *ctx, const char *path, ica_model **out);
+ICA_API ica_status ica_model_load_buffer(ica_ctx *ctx, const void *buffer, int64_t size,
+                                         ica_model **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

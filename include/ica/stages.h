@@ -1,0 +1,104 @@
+/**
+ * The stages that fit models. Include <ica/ica.h>.
+ *
+ * In every model, each cluster's sources have mean 0 and variance 1 under the cluster's weights.
+ * Components are sorted by the variance that they explain (of the criteria, after either
+ * regression-PCA), clusters by size, and the largest entry of each mixing column is positive.
+ *
+ * A fit that ran but should not be trusted succeeds with flags: see ica_model_flags().
+ * Costs are given for J rows, M columns, N components and C clusters.
+ */
+#ifndef ICA_STAGES_H
+#define ICA_STAGES_H
+
+#include "ica/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * Whitens x: its principal components, scaled to variance 1. Ignores y.
+ *
+ * Options: `components`, `standardize`, `rank_tol`, `whitening`; for Oja's rule also `online`,
+ * `oja_max_iter` and `oja_tol`. With `whitening=zca`, component i is the one that stays closest to
+ * variable i, and is not sorted. Takes O(J M^2) time.
+ * @since 1.0
+ */
+ICA_API ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out);
+
+/**
+ * Regression-PCA: the combinations of x that best predict y. There are at most as many as criteria.
+ *
+ * Options: `components`, `standardize`, `rank_tol`. Takes O(J M^2) time.
+ * @since 1.0
+ */
+ICA_API ica_status ica_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out);
+
+/**
+ * Fuzzy c-varieties: clusters x around lines, planes and so on, and whitens within each. With 0
+ * components it is fuzzy c-means. Ignores y.
+ *
+ * Options: `clusters`, `components` (fewer than the variables), `standardize`, `fuzziness` or
+ * `fuzzifier`, `initial_memberships` and the `cluster_` ones. An iteration takes O(J C M^2) time,
+ * or O(J C M) with 0 components.
+ * @since 1.0
+ */
+ICA_API ica_status ica_fcv(ica_ctx *ctx, const ica_data *data, ica_model **out);
+
+/**
+ * Fuzzy local regression-PCA: clusters (x, y), with a regression-PCA in each cluster.
+ *
+ * Options: `clusters`, `components`, `standardize`, `objective`, `alpha`, `fuzziness`, `terms`,
+ * `initial_memberships` and the `cluster_` ones. An iteration takes O(J C M^2) time.
+ * @since 1.0
+ */
+ICA_API ica_status ica_local_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out);
+
+/**
+ * Principal components of x that are uncorrelated with y: global, or local if `clusters` is above 1.
+ *
+ * Options: those of ica_fcv(), and `residual`. After `residual=regress`, applying the model needs
+ * y; after `residual=project`, which is global only, it does not.
+ * @since 1.0
+ */
+ICA_API ica_status ica_residual_pca(ica_ctx *ctx, const ica_data *data, ica_model **out);
+
+/**
+ * Fast ICA; on a clustered base, Fuzzy Fast ICA in each cluster.
+ *
+ * Like every rotation, it centres and whitens the outputs of `base` again on `data`, keeps the
+ * base's membership rule and names, and ignores the projection options. If `base` is NULL it begins
+ * with ica_whiten(). Every rotation reads `max_iter`, `tol`, `restarts`, `initial_rotation`,
+ * `precision` and `degree`.
+ *
+ * Options: `algorithm`, `contrast`, `logcosh_scale`. An iteration takes O(J N^2) time. It keeps one
+ * float32 copy of a cluster's projected rows if `memory_limit` allows.
+ * @since 1.0
+ */
+ICA_API ica_status ica_fastica(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                               ica_model **out);
+
+/**
+ * Infomax: a rotation, as ica_fastica(), except that the sources are not forced to be uncorrelated.
+ *
+ * Option: `extended`.
+ * @since 1.0
+ */
+ICA_API ica_status ica_infomax(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                               ica_model **out);
+
+/**
+ * Nonlinear PCA: a rotation, as ica_fastica(), by the neural rule dW = f(y) (v' - f(y)' W).
+ *
+ * Options: `nonlinearity`, `online`.
+ * @since 1.0
+ */
+ICA_API ica_status ica_nonlinear_pca(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                                     ica_model **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
