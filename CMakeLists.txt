@@ -1,18 +1,52 @@
 cmake_minimum_required(VERSION 3.22)
-project(libica VERSION 1.0.0 LANGUAGES C)
 
-if(NOT CMAKE_BUILD_TYPE)
+# The header holds the version, so that it is written once.
+file(STRINGS include/ica/base.h version REGEX "^#define ICA_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(libica VERSION ${version} LANGUAGES C
+  DESCRIPTION "Independent component analysis, global and local")
+
+set(whole_project OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  set(whole_project ON)
+endif()
+option(ICA_CLI "Build the ica command, where libcsv and libsndfile are found" ${whole_project})
+option(ICA_EXAMPLES "Build the examples" ${whole_project})
+option(ICA_TESTS "Build the tests, where CMocka is found" ${whole_project})
+option(ICA_INSTALL "Install the libraries, headers and package files" ${whole_project})
+option(ICA_BENCH "Build the benchmarks" OFF)
+option(ICA_FUZZ "Build the libFuzzer targets; needs Clang and -fsanitize=fuzzer-no-link" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
-find_package(LAPACK REQUIRED)
-find_path(ICA_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
+find_package(PkgConfig QUIET)
 
 add_library(ica_warnings INTERFACE)
-target_compile_options(ica_warnings INTERFACE -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla)
+target_compile_options(ica_warnings INTERFACE
+  -Wall -Wextra -Wshadow -Wvla $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>)
+
+if(ICA_TESTS)
+  enable_testing()
+endif()
+
+function(ica_add_folder folder wanted)
+  if(wanted AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endfunction()
 
 add_subdirectory(lib)
+ica_add_folder(cli ${ICA_CLI})
+ica_add_folder(examples ${ICA_EXAMPLES})
+ica_add_folder(examples/mpi ${ICA_EXAMPLES})
+ica_add_folder(tests ${ICA_TESTS})
+ica_add_folder(tests/bench ${ICA_BENCH})
+ica_add_folder(python "${SKBUILD}")

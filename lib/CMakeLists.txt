@@ -1,5 +1,24 @@
 # The library, shared and static, from one set of position-independent objects.
 
+# FindLAPACK links the system's own choice of OpenBLAS. OpenBLAS's package files would pin one of
+# its builds, and the OpenMP one hangs in a forked child.
+find_package(LAPACK REQUIRED)
+find_path(ICA_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas flexiblas REQUIRED)
+
+# FindBLAS vouches only for the Fortran interface.
+include(CheckSymbolExists)
+include(CMakePushCheckState)
+cmake_push_check_state(RESET)
+set(CMAKE_REQUIRED_INCLUDES ${ICA_CBLAS_INCLUDE_DIR})
+set(CMAKE_REQUIRED_LIBRARIES LAPACK::LAPACK m)
+check_symbol_exists(cblas_dgemm cblas.h ICA_CBLAS_LINKS)
+cmake_pop_check_state()
+if(NOT ICA_CBLAS_LINKS)
+  unset(ICA_CBLAS_LINKS CACHE)
+  message(FATAL_ERROR "The BLAS that was found has no C interface (cblas_dgemm): "
+    "${BLAS_LIBRARIES}. Install OpenBLAS, or choose another with -DBLA_VENDOR.")
+endif()
+
 add_library(ica_internal INTERFACE)
 target_include_directories(ica_internal INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(ica_internal INTERFACE _GNU_SOURCE)
@@ -44,3 +63,41 @@ foreach(target ica ica_static)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${target} PRIVATE LAPACK::LAPACK Threads::Threads m)
 endforeach()
+
+include(CheckLinkerFlag)
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/ica.map)
+check_linker_flag(C "LINKER:--version-script=${version_script},--undefined-version"
+  ICA_LINKER_HAS_VERSION_SCRIPTS)
+if(ICA_LINKER_HAS_VERSION_SCRIPTS)
+  target_link_options(ica PRIVATE "LINKER:--version-script=${version_script}")
+  set_target_properties(ica PROPERTIES LINK_DEPENDS ${version_script})
+endif()
+
+if(NOT ICA_INSTALL)
+  return()
+endif()
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ica)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ica TYPE INCLUDE)
+foreach(target ica ica_static)
+  install(TARGETS ${target} EXPORT ${target}-targets)
+  install(EXPORT ${target}-targets NAMESPACE ica:: DESTINATION ${package_dir})
+endforeach()
+
+include(CMakePackageConfigHelpers)
+configure_file(${PROJECT_SOURCE_DIR}/ica-config.cmake.in ica-config.cmake @ONLY)
+write_basic_package_version_file(ica-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ica-config.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/ica-config-version.cmake DESTINATION ${package_dir})
+
+# ica.pc gives every path from its own folder, so the install can move.
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
+file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(private_libraries ${LAPACK_LIBRARIES})
+list(TRANSFORM private_libraries REPLACE "^(.*)/lib([^/]+)\\.(so|a|dylib)$" "-L\\1 -l\\2")
+list(REMOVE_DUPLICATES private_libraries)
+list(JOIN private_libraries " " private_libraries)
+configure_file(${PROJECT_SOURCE_DIR}/ica.pc.in ica.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ica.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
