@@ -16,6 +16,7 @@
 #include "assertions.h"
 #include "fixture.h"
 #include "planted.h"
+#include "recipes.h"
 
 #define COUNT(items) ((int)(sizeof(items) / sizeof *(items)))
 

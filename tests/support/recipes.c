@@ -1,0 +1,98 @@
+#include "support.h"
+
+static planted heavy_tailed(uint64_t seed, int64_t rows)
+{
+    return mixture(seed, rows, "LLL");
+}
+
+static planted mixed_tails(uint64_t seed, int64_t rows)
+{
+    return tall_mixture(seed, rows, "LULU", 5);
+}
+
+/* Two criteria that follow two of the four sources, with noise. */
+static planted guided(uint64_t seed, int64_t rows)
+{
+    generator random = {~seed};
+    planted data = mixture(seed, rows, "LULU");
+    data.y = plus(product(columns_of(data.sources, 0, 2), random_mixing(&random, 2, 2)),
+                  scaled(random_normals(&random, rows, 2), 0.5));
+    return data;
+}
+
+/* The three planes, each row moved off its plane by a criterion. */
+static planted shifted_planes(uint64_t seed, int64_t rows)
+{
+    generator random = {~seed};
+    planted data = three_planes(seed, rows);
+    data.y = random_normals(&random, rows, 1);
+    data.x = plus(data.x, product(data.y, random_normals(&random, 1, 5)));
+    return data;
+}
+
+/* Two distant groups of different sizes, so that their order is certain. */
+static planted unequal_regimes(uint64_t seed, int64_t rows)
+{
+    planted data = two_distant_regimes(seed, rows);
+    planted odd = two_distant_regimes(~seed, rows);
+    for (int64_t row = 0; row + 1 < rows; row += 8) {
+        assign(rows_of(data.x, row, 1), rows_of(odd.x, row + 1, 1));
+        assign(rows_of(data.y, row, 1), rows_of(odd.y, row + 1, 1));
+        assign(rows_of(data.labels, row, 1), rows_of(odd.labels, row + 1, 1));
+    }
+    return data;
+}
+
+const recipe recipes[] = {
+    {"pca", mixed_tails, ica_whiten, NULL, ""},
+    {"standardized pca", mixed_tails, ica_whiten, NULL, "standardize=on components=3"},
+    {"zca", heavy_tailed, ica_whiten, NULL, "whitening=zca"},
+    {"oja", mixed_tails, ica_whiten, NULL, "whitening=oja components=2"},
+    {"rpca", guided, ica_rpca, NULL, ""},
+    {"residual pca", guided, ica_residual_pca, NULL, "components=2"},
+    {"x-only filter", guided, ica_residual_pca, NULL, "residual=project"},
+    {"fcv", three_planes, ica_fcv, NULL, "clusters=3"},
+    {"entropy c-means", unequal_regimes, ica_fcv, NULL, "components=0 fuzziness=20"},
+    {"c-means", unequal_regimes, ica_fcv, NULL, "components=0 fuzzifier=2"},
+    {"local rpca", unequal_regimes, ica_local_rpca, NULL, ""},
+    {"local rpca by residuals", two_regimes, ica_local_rpca, NULL, "objective=residual"},
+    {"local residual pca", shifted_planes, ica_residual_pca, NULL, "clusters=3"},
+    {"fast ica", mixed_tails, NULL, ica_fastica, ""},
+    {"symmetric fast ica", mixed_tails, NULL, ica_fastica, "algorithm=symmetric contrast=exp"},
+    {"infomax", heavy_tailed, NULL, ica_infomax, "extended=off"},
+    {"extended infomax", mixed_tails, NULL, ica_infomax, ""},
+    {"nonlinear pca", heavy_tailed, NULL, ica_nonlinear_pca, ""},
+    {"residual pca + fast ica", guided, ica_residual_pca, ica_fastica, "components=2"},
+    {"fuzzy fast ica", three_planes, ica_fcv, ica_fastica, "clusters=3 contrast=kurtosis"},
+    {"switching pursuit", unequal_regimes, ica_local_rpca, ica_fastica, "degree=3"},
+    {NULL, NULL, NULL, NULL, NULL}};
+
+int begin_recipe(const recipe *plan)
+{
+    reset_options();
+    if (!plan->name)
+        return 0;
+    describe("%s", plan->name);
+    set_options(plan->options);
+    return 1;
+}
+
+ica_status run_recipe(ica_ctx *ctx, const recipe *plan, const ica_data *data, ica_model **out)
+{
+    if (!plan->rotation)
+        return plan->projection(ctx, data, out);
+    ica_model *base = NULL;
+    *out = NULL;
+    ica_status status = plan->projection ? plan->projection(ctx, data, &base) : ICA_OK;
+    if (status == ICA_OK)
+        status = plan->rotation(ctx, data, base, out);
+    ica_model_free(base);
+    return status;
+}
+
+const ica_model *follow(const recipe *plan, const ica_data *data)
+{
+    ica_model *model = NULL;
+    assert_ok(run_recipe(context(), plan, data, &model));
+    return owned(model);
+}

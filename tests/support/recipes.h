@@ -1,0 +1,29 @@
+/* One fit of every kind, for the properties that all the stages share. */
+#ifndef RECIPES_H
+#define RECIPES_H
+
+#include "fixture.h"
+#include "planted.h"
+
+typedef struct recipe {
+    const char *name;
+    planted (*plant)(uint64_t seed, int64_t rows); /* data on which the fit has one clear answer */
+    projection_fn projection;                      /* NULL: the rotation whitens for itself */
+    rotation_fn rotation;                          /* NULL: none */
+    const char *options;                           /* for set_options() */
+} recipe;
+
+/* Ended by a NULL name. The online rules are left out, since they depend on the rows' order. */
+extern const recipe recipes[];
+
+/* Visits each recipe, with every option at its default but for the recipe's own. */
+#define FOR_RECIPES(r) for (const recipe *r = recipes; begin_recipe(r); (r)++)
+int begin_recipe(const recipe *plan);
+
+/* Runs the recipe's stages with the context's present options. */
+const ica_model *follow(const recipe *plan, const ica_data *data);
+
+/* The same on any context and thread, with no assertion. The caller frees `*out`. */
+ica_status run_recipe(ica_ctx *ctx, const recipe *plan, const ica_data *data, ica_model **out);
+
+#endif
