@@ -9,11 +9,15 @@ if(NOT ICA_CMOCKA_INCLUDE_DIR OR NOT ICA_CMOCKA_LIBRARY)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(ica_test_support STATIC ${support_sources})
+add_library(ica_test_support STATIC ${support_sources}
+  ${PROJECT_SOURCE_DIR}/examples/generators.c ${PROJECT_SOURCE_DIR}/examples/scores.c)
 target_include_directories(ica_test_support PUBLIC . support)
 target_include_directories(ica_test_support SYSTEM PUBLIC ${ICA_CMOCKA_INCLUDE_DIR})
 target_link_libraries(ica_test_support PUBLIC
   ica_static ica_internal ica_warnings ${ICA_CMOCKA_LIBRARY} Threads::Threads m)
+
+# The programs that ./run sanitize runs under ThreadSanitizer.
+add_custom_target(threaded_tests)
 
 # Adds the program test_<folder>_<name> for each test_<name>.c in `path`. The folder's other C files
 # are linked into all of them, and TEST_DIR is the folder's path, for fixtures.
@@ -34,6 +38,9 @@ function(ica_add_tests path)
     target_link_libraries(test_${folder}_${name} PRIVATE ${libraries})
     target_compile_definitions(test_${folder}_${name} PRIVATE TEST_DIR="${path}")
     add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
+    if(name MATCHES thread)
+      add_dependencies(threaded_tests test_${folder}_${name})
+    endif()
   endforeach()
 endfunction()
 
