@@ -1,0 +1,374 @@
+"""What all the estimators share: scikit-learn's conventions over one library model."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+
+import numpy as np
+from joblib import cpu_count
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.metrics import r2_score
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import validate_data
+
+from ._abi import Floats
+from ._context import OptionError, failing_together
+from ._model import MaskedTable, Model
+from ._rows import Rows, Table, as_table, column_names
+from ._stages import run, warn_of_flags
+
+if TYPE_CHECKING:
+    from mpi4py.MPI import Comm
+
+METADATA_KEY = "icalib.estimator"
+
+RandomState = int | np.random.RandomState | np.random.Generator | None
+Options = Mapping[str, Any] | None
+
+# scikit-learn's words for the library's.
+_WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
+
+# Attributes that scikit-learn's own transformers would read when applied; ours read the model.
+_MAP_ATTRIBUTES = ("components_", "mixing_", "mean_")
+
+T = TypeVar("T")
+
+
+class fitted(Generic[T]):
+    """An attribute fetched from the model on first use, so that a fit does not pay for it."""
+
+    def __init__(self, fetch: Callable[[Any], T]) -> None:
+        self.fetch = fetch
+        self.__doc__ = fetch.__doc__
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, estimator: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, estimator: "Estimator", owner: type) -> T: ...
+    def __get__(self, estimator: "Estimator | None", owner: type) -> T | Self:
+        if estimator is None:
+            return self
+        try:
+            value = estimator.__dict__[self.name] = self.fetch(estimator)
+        except KeyError as missing:
+            raise AttributeError(f"this fit has no {self.name}: no array {missing}") from None
+        return value
+
+
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Fits some stages, and applies the model that they make."""
+
+    # The library's option for each parameter that is passed on as it is.
+    _OPTIONS: ClassVar[dict[str, str]] = {}
+    _NEEDS_Y: ClassVar[bool] = False
+
+    model_: Model
+    n_features_in_: int
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        """Store a constructor's arguments untouched, as scikit-learn requires."""
+        self.__dict__.update(arguments)
+        del self.self
+
+    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def _criteria(self, y: Any) -> Any:
+        """`y` if this estimator reads it, else None."""
+        return y if self._NEEDS_Y else None
+
+    def fit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, comm: "Comm | None" = None
+    ) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Arrays and memory maps of float32 or float64 are read where they lie, in any layout.
+            Other arrays that can be sliced by rows, such as h5py's and zarr's, are read in slabs.
+        y : array-like of shape (n_samples,) or (n_samples, n_criteria), optional
+            The external criteria. Estimators that use none ignore it.
+        sample_weight : array-like of shape (n_samples,), optional
+            A weight of k counts as k copies of its row, and 0 masks the row.
+        comm : mpi4py.MPI.Comm, optional
+            Every rank calls `fit` with its own rows and the same parameters, and all get the
+            same model or an error.
+        """
+        if comm is None:
+            rows, options, names = self._prepare(X, y, sample_weight)
+        else:
+            with failing_together(comm):
+                rows, options, names = self._prepare(X, y, sample_weight)
+        try:
+            model = self._run(rows, options, comm)
+        except OptionError as error:
+            raise self._in_our_terms(error) from None
+        except ValueError as error:
+            if min(rows.x.shape) > 1:
+                raise
+            samples, features = rows.x.shape
+            shape = f"X has {samples} sample(s) and {features} feature(s)"
+            raise ValueError(f"{error} ({shape})") from None
+        flat_y = rows.y is not None and len(getattr(y, "shape", None) or np.shape(y)) == 1
+        self._adopt(model.with_names(names) if names else model, rows.x.dtype.name, flat_y)
+        self._describe_rows(rows, options)
+        warn_of_flags(model, type(self).__name__, stacklevel=3)
+        return self
+
+    def _prepare(
+        self, X: Any, y: Any, sample_weight: Any
+    ) -> tuple[Rows, dict[str, Any], list[str] | None]:
+        if y is None and self._NEEDS_Y:
+            name = type(self).__name__
+            raise ValueError(f"{name} requires y to be passed, but the target y is None")
+        rows = Rows(X, self._criteria(y), sample_weight)
+        if rows.x.shape[1] == 0:
+            raise ValueError(
+                f"X has 0 feature(s) (shape={rows.x.shape}) while a minimum of 1 is required."
+            )
+        names = column_names(X)
+        if names and rows.y is not None:
+            names += column_names(y) or _unnamed_criteria(rows.y.shape[1])
+        return rows, self._options(), names
+
+    def _options(self) -> dict[str, Any]:
+        """The library's options, from the parameters."""
+        seed = _seed(getattr(self, "random_state", None))
+        options: dict[str, Any] = {"seed": seed, "threads": self._threads()}
+        for parameter, key in self._OPTIONS.items():
+            value = getattr(self, parameter)
+            options[key] = _WORDS.get((parameter, value), value) if type(value) is str else value
+        for key, value in (self.options or {}).items():
+            if options.get(key) is not None:
+                raise ValueError(f"options[{key!r}] is already set by a parameter")
+            options[key] = value
+        return options
+
+    def _machine_options(self) -> dict[str, Any]:
+        """The options that matter when a model is applied, too."""
+        options = self.options or {}
+        threads = options.get("threads", self._threads())
+        return {"threads": threads, "instruction_set": options.get("instruction_set")}
+
+    def _threads(self) -> int | None:
+        if self.n_jobs in (None, -1):
+            return None
+        return int(max(1, cpu_count() + 1 + self.n_jobs) if self.n_jobs < 0 else self.n_jobs)
+
+    def _in_our_terms(self, error: OptionError) -> ValueError:
+        parameters = {key: name for name, key in self._OPTIONS.items()}
+        parameters |= {"threads": "n_jobs", "seed": "random_state", "logcosh_scale": "fun_args"}
+        name = "options" if error.key in (self.options or {}) else parameters[error.key]
+        return ValueError(f"{type(self).__name__} has an invalid {name}: {error}")
+
+    def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:
+        stages = self._stages(rows.y is not None)
+        return run(stages, rows, options, comm=comm, verbose=self.verbose)
+
+    def _describe_rows(self, rows: Rows, options: dict[str, Any]) -> None:
+        """Set the fitted attributes that have an entry for each row."""
+
+    def _adopt(self, model: Model, dtype: str, flat_y: bool) -> None:
+        """Forget any earlier fit, and stand for this model."""
+        state = self.__dict__
+        for name in [name for name in state if name.endswith("_")]:
+            del state[name]
+        self.model_ = model
+        self.n_features_in_ = model.n_features
+        self._dtype = dtype
+        self._flat_y = flat_y
+        if names := model.names:
+            self.feature_names_in_ = np.array(names[: self.n_features_in_], dtype=object)
+
+    @property
+    def _model(self) -> Model:
+        if "model_" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self.model_
+
+    def _unedited_model(self) -> Model:
+        """The model, unless the caller has changed an attribute and would expect that to count."""
+        for name in _MAP_ATTRIBUTES:
+            if name in vars(self) and not _same(vars(self)[name], self._fetch(name)):
+                raise ValueError(
+                    f"{name} was changed after the fit, which cannot change the model. "
+                    "Edit a copy instead; to take components out, call remove_components."
+                )
+        return self._model
+
+    def _fetch(self, attribute: str) -> Any:
+        return getattr(type(self), attribute).fetch(self)
+
+    def _array(self, name: str, cluster: int = 0) -> Floats:
+        return self._model[name, cluster].astype(self._dtype, copy=False)
+
+    def _checked(self, X: Any, y: Any = None) -> tuple[Table, Any]:
+        """X and the criteria, refused if their columns are not those of the fit."""
+        model = self._model
+        if type(X) is not np.ndarray or "feature_names_in_" in vars(self):
+            validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
+        table = as_table(X)
+        if table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        return table, self._checked_criteria(model, y)
+
+    def _checked_criteria(self, model: Model, y: Any) -> Any:
+        if y is None or not model.n_criteria:
+            return None
+        given, known = column_names(y), (model.names or [])[model.n_features :]
+        if given and known not in ([], given, _unnamed_criteria(len(known))):
+            raise ValueError(f"y has the columns {given}, but the fit had {known}")
+        return y
+
+    def transform(self, X: Any, y: Any = None, *, cluster: int | None = None) -> Floats:
+        """Give the components of each row: those of all clusters side by side, or of one."""
+        return self._transform(X, y, cluster)
+
+    def _transform(self, X: Any, y: Any = None, cluster: int | None = None) -> Floats:
+        """`transform`, without the container that ``set_output`` wraps around its result."""
+        model = self._unedited_model()
+        return model.transform(*self._checked(X, y), cluster=cluster, **self._machine_options())
+
+    def fit_transform(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, comm: "Comm | None" = None
+    ) -> Floats:
+        """Fit the model and give the components of X: NaN for a skipped row that holds NaN."""
+        self.fit(X, y, sample_weight, comm=comm)
+        rows = Rows(X, y if self.model_.n_criteria else None)
+        return self._on_fitted_rows(self.model_.transform, rows)
+
+    def _on_fitted_rows(self, apply: Callable[..., Floats], rows: Rows) -> Floats:
+        """Apply the model to the rows of its fit, which may have skipped some bad ones."""
+        options = self._machine_options()
+        try:
+            return apply(rows.x, rows.y, **options)
+        except ValueError:
+            parts = [_skipping_bad_rows(apply, rows.slab(span), options) for span in rows.spans()]
+            return np.concatenate(parts)
+
+    def inverse_transform(self, X: Any, y: Any = None, *, cluster: int | None = None) -> Floats:
+        """Rebuild rows from one cluster's components. What the projection discarded stays lost."""
+        model = self._unedited_model()
+        y = self._checked_criteria(model, y)
+        return model.inverse_transform(X, y, cluster=cluster, **self._machine_options())
+
+    def remove_components(
+        self, X: Any, components: int | Iterable[int], y: Any = None, *, cluster: int | None = None
+    ) -> Floats:
+        """Subtract some of one cluster's components from X, and keep all else."""
+        model = self._unedited_model()
+        X, y = self._checked(X, y)
+        return model.remove_components(X, components, y, cluster=cluster, **self._machine_options())
+
+    def _correlations(self, X: Any, y: Any, sample_weight: Any) -> list[MaskedTable]:
+        model, options = self._model, self._machine_options()
+        X, _ = self._checked(X, y)
+        return [
+            model.correlations(X, y, sample_weight, cluster=cluster, **options)
+            for cluster in range(model.n_clusters)
+        ]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the library's model file, which `icalib.load`, C and the command all open."""
+        model = self._model
+        parameters = _plain(self.get_params())
+        note = {
+            "class": type(self).__name__,
+            "parameters": parameters,
+            "dtype": self._dtype,
+            "flat_y": self._flat_y,
+        }
+        model.with_metadata(METADATA_KEY, json.dumps(note).encode()).save(path)
+
+    @property
+    def flags_(self) -> dict[str, str]:
+        """Reasons not to trust the fit: each flag's name and what it means."""
+        return self._model.flags
+
+    @property
+    def converged_(self) -> bool:
+        """Whether every iteration of the fit reached its tolerance."""
+        return "not_converged" not in self._model.flags
+
+    @property
+    def _n_features_out(self) -> int:
+        return sum(self._model.n_components)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.target_tags.required = tags.target_tags.multi_output = self._NEEDS_Y
+        return tags
+
+
+class Predictor(Estimator):
+    """An estimator whose model can predict its criteria."""
+
+    def predict(self, X: Any, *, cluster: int | None = None) -> Floats:
+        """Predict the criteria from X alone: by one cluster, or by all, blended by membership."""
+        X, _ = self._checked(X)
+        predictions = self._model.predict(X, cluster=cluster, **self._machine_options())
+        return predictions.ravel() if self._flat_y else predictions
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The R squared of `predict`, averaged over the criteria."""
+        self._checked_criteria(self._model, y)
+        return float(r2_score(y, self.predict(X), sample_weight=sample_weight))
+
+    @fitted
+    def r2_(self) -> Floats:
+        """Each criterion's R squared from X alone, on the fitted rows."""
+        return self._model["r2"].ravel()
+
+
+def _unnamed_criteria(count: int) -> list[str]:
+    return [f"y{index}" for index in range(count)]
+
+
+def _seed(random_state: RandomState) -> int | None:
+    if random_state is None or isinstance(random_state, int | Integral):
+        return random_state
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**63))
+    return int(check_random_state(random_state).randint(2**63, dtype=np.int64))
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Whether two arrays, or two lists of arrays, are equal."""
+    if isinstance(second, list):
+        return len(first) == len(second) and all(map(np.array_equal, first, second))
+    return np.array_equal(first, second)
+
+
+def _plain(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The parameters that JSON can hold, which leaves out starts and random generators."""
+    plain = {}
+    for name, value in parameters.items():
+        if isinstance(value, Mapping):
+            plain[name] = _plain(value)
+        elif isinstance(value, np.generic | str | int | float):
+            plain[name] = np.asarray(value).item()
+    return plain
+
+
+def _skipping_bad_rows(
+    apply: Callable[..., Floats], slab: list[Any], options: dict[str, Any]
+) -> Floats:
+    x, y, _ = slab
+    good = np.isfinite(x).all(axis=1)
+    if y is not None:
+        good &= np.isfinite(y).all(axis=1)
+    values = apply(x[good], None if y is None else y[good], **options)
+    result = np.full((len(good), values.shape[1]), np.nan, values.dtype)
+    result[good] = values
+    return result

@@ -1,0 +1,306 @@
+"""A fitted ``ica_model``: its arrays, its files, and applying it to rows."""
+
+import operator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from ctypes import c_char_p, c_int64, c_void_p, create_string_buffer, string_at
+from functools import cached_property
+from itertools import count, takewhile
+from typing import Any
+
+import numpy as np
+
+from ._abi import Floats, Matrix, c_index, c_text, is_viewable, lib, view
+from ._context import Context
+from ._rows import Rows, views
+
+MaskedTable = np.ma.MaskedArray[Any, np.dtype[np.float64]]
+
+# Calls the library on one slab: (context, x, y, result).
+_Step = Callable[[Context, Matrix | None, Matrix | None, Matrix | None], None]
+
+
+def table_entries(entry_at: Callable[[int], Any]) -> Iterator[Any]:
+    """The entries of one of the library's tables."""
+    return (entry.contents for entry in takewhile(bool, map(entry_at, count())))
+
+
+class Model:
+    """An immutable model of the C library: one affine map for each cluster, and a membership rule.
+
+    `icalib.fit` returns one, and a fitted estimator holds one as ``model_``. Its methods take
+    rows by position and check no column names. Those that apply it also take
+
+    out : ndarray, optional
+        Where to write the result, such as a `numpy.memmap`. By default a new array, of float32
+        if the input is float32 and otherwise of float64.
+    **options
+        The library's ``threads`` and ``instruction_set``.
+    """
+
+    _free = lib.ica_model_free
+
+    def __init__(self, handle: c_void_p) -> None:
+        self.handle = handle
+
+    def __del__(self) -> None:
+        self._free(self.handle)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
+        return Model.from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        stages = " + ".join(self.stages)
+        return f"<Model {stages}: {self.n_features} variables, components {self.n_components}>"
+
+    @property
+    def n_features(self) -> int:
+        """The number of columns of X."""
+        return int(lib.ica_model_variables(self.handle))
+
+    @property
+    def n_criteria(self) -> int:
+        """The number of columns of y; 0 if the fit used none."""
+        return int(lib.ica_model_criteria(self.handle))
+
+    @property
+    def n_clusters(self) -> int:
+        """The number of clusters; 1 for a global model."""
+        return int(lib.ica_model_clusters(self.handle))
+
+    @cached_property
+    def n_components(self) -> tuple[int, ...]:
+        """The number of components in each cluster."""
+        return tuple(lib.ica_model_components(self.handle, c) for c in range(self.n_clusters))
+
+    @property
+    def stages(self) -> tuple[str, ...]:
+        """The projection that made the model, then the rotation if there was one."""
+        names = lib.ica_model_projection(self.handle), lib.ica_model_rotation(self.handle)
+        return tuple(name.decode() for name in names if name)
+
+    @property
+    def flags(self) -> dict[str, str]:
+        """Reasons not to trust the fit: each flag's name and what it means."""
+        bits = lib.ica_model_flags(self.handle)
+        raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
+        return {lib.ica_flag_name(bit).decode(): lib.ica_flag_text(bit).decode() for bit in raised}
+
+    @property
+    def names(self) -> list[str] | None:
+        """The names of the variables and then the criteria, if the model carries any."""
+        if lib.ica_model_name(self.handle, 0) is None:
+            return None
+        columns = range(self.n_features + self.n_criteria)
+        return [os.fsdecode(lib.ica_model_name(self.handle, column)) for column in columns]
+
+    def get(self, name: str, cluster: int = 0) -> Floats | None:
+        """Copy a named 2-D array, such as ``"unmixing"``; None if this model does not have it."""
+        where = (self.handle, c_index(cluster), c_text(name))
+        rows, cols = c_int64(), c_int64()
+        with Context.borrow() as context:
+            context.call(lib.ica_model_shape, *where, rows, cols)
+            if not rows.value and not cols.value:
+                return None
+            array = np.empty((rows.value, cols.value))
+            context.call(lib.ica_model_get, *where, view(array))
+        return array
+
+    def __getitem__(self, key: str | tuple[str, int]) -> Floats:
+        """``model[name]`` or ``model[name, cluster]``: as `get`, but a KeyError for None."""
+        array = self.get(key) if isinstance(key, str) else self.get(*key)
+        if array is None:
+            raise KeyError(key)
+        return array
+
+    def arrays(self, cluster: int = 0) -> dict[str, Floats]:
+        """Copy every array of one cluster, and those of the whole model."""
+        names = (entry.name.decode() for entry in table_entries(lib.ica_array_at))
+        return {name: array for name in names if (array := self.get(name, cluster)) is not None}
+
+    def metadata(self, key: str) -> bytes | None:
+        """The bytes that a front end stored under `key`."""
+        size = c_int64()
+        address = lib.ica_model_metadata(self.handle, c_text(key), size)
+        return None if address is None else string_at(address, size.value)
+
+    def with_names(self, names: Sequence[str]) -> "Model":
+        """A copy that carries a name for each variable and then each criterion."""
+        texts = (c_char_p * len(names))(*map(c_text, names))
+        return _made_by(lib.ica_model_with_names, self.handle, texts, len(names))
+
+    def with_metadata(self, key: str, value: bytes) -> "Model":
+        """A copy that carries `value` under `key`."""
+        return _made_by(lib.ica_model_with_metadata, self.handle, c_text(key), value, len(value))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, replacing any old one atomically."""
+        with Context.borrow() as context:
+            context.call(lib.ica_model_save, self.handle, c_text(path))
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Model":
+        """Read a model file, whichever front end wrote it."""
+        return _made_by(lib.ica_model_load, c_text(path))
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model's file."""
+        size = c_int64()
+        with Context.borrow() as context:
+            context.call(lib.ica_model_save_buffer, self.handle, None, 0, size)
+            buffer = create_string_buffer(size.value)
+            context.call(lib.ica_model_save_buffer, self.handle, buffer, size.value, size)
+        return buffer.raw
+
+    @staticmethod
+    def from_bytes(contents: bytes) -> "Model":
+        """The model whose file has these contents."""
+        return _made_by(lib.ica_model_load_buffer, bytes(contents), len(contents))
+
+    def transform(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        cluster: int | None = None,
+        out: Floats | None = None,
+        **options: Any,
+    ) -> Floats:
+        """Project rows onto one cluster's components, or onto all clusters' side by side."""
+        clusters = range(self.n_clusters) if cluster is None else [self._cluster(cluster)]
+        rows = Rows(X, y)
+        out = _result(rows, sum(self.n_components[c] for c in clusters), out)
+        steps = [(self._step(lib.ica_transform, c), self.n_components[c]) for c in clusters]
+        return _apply(rows, steps, out, options)
+
+    def inverse_transform(
+        self,
+        sources: Any,
+        y: Any = None,
+        *,
+        cluster: int | None = None,
+        out: Floats | None = None,
+        **options: Any,
+    ) -> Floats:
+        """Rebuild rows from one cluster's sources. What the projection discarded stays lost."""
+        step = self._step(lib.ica_inverse_transform, self._cluster(cluster))
+        return _apply_one(Rows(sources, y), step, self.n_features, out, options)
+
+    def remove_components(
+        self,
+        X: Any,
+        components: int | Iterable[int],
+        y: Any = None,
+        *,
+        cluster: int | None = None,
+        out: Floats | None = None,
+        **options: Any,
+    ) -> Floats:
+        """Subtract some of one cluster's components and keep all else. `out` may be `X` itself."""
+        chosen = list(components) if isinstance(components, Iterable) else [components]
+        if any(isinstance(index, bool | np.bool_) for index in chosen):
+            raise ValueError("components takes indices, not a mask: use numpy.flatnonzero")
+        indices = (c_int64 * len(chosen))(*(c_index(operator.index(index)) for index in chosen))
+        step = self._step(lib.ica_remove_components, self._cluster(cluster), indices, len(chosen))
+        rows = Rows(X, y)
+        out = _result(rows, self.n_features, out, in_place=out is X)
+        return _apply(rows, [(step, self.n_features)], out, options)
+
+    def memberships(
+        self, X: Any, y: Any = None, *, out: Floats | None = None, **options: Any
+    ) -> Floats:
+        """Each row's membership in each cluster; from X alone if `y` is None."""
+        step = self._step(lib.ica_memberships)
+        return _apply_one(Rows(X, y), step, self.n_clusters, out, options)
+
+    def predict(
+        self, X: Any, *, cluster: int | None = None, out: Floats | None = None, **options: Any
+    ) -> Floats:
+        """Predict the criteria: by one cluster, or by all, blended by their memberships."""
+
+        def step(context: Context, x: Matrix | None, _y: object, result: Matrix | None) -> None:
+            if cluster is None:
+                context.call(lib.ica_predict, self.handle, x, result)
+            else:
+                context.call(lib.ica_predict_cluster, self.handle, c_index(cluster), x, result)
+
+        return _apply_one(Rows(X), step, self.n_criteria, out, options)
+
+    def correlations(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        cluster: int | None = None,
+        **options: Any,
+    ) -> MaskedTable:
+        """Correlate the columns of X, then of y, with one cluster's components.
+
+        The rows of columns that are constant inside the cluster are masked, and print as dashes.
+        """
+        cluster = self._cluster(cluster)
+        rows = Rows(X, y, sample_weight)
+        columns = rows.x.shape[1] + (0 if rows.y is None else rows.y.shape[1])
+        table, constant = np.empty((columns, self.n_components[cluster])), np.empty((columns, 1))
+        with Context.borrow(options) as context, context.interruptible():  # noqa: SIM117
+            with rows.opened(context) as data:
+                results = views((table, constant))
+                context.call(lib.ica_correlations, self.handle, cluster, data, *results)
+        return np.ma.MaskedArray(table, np.repeat(constant != 0, table.shape[1], axis=1))
+
+    def _cluster(self, cluster: int | None) -> int:
+        clusters = len(self.n_components)
+        if cluster is None and clusters == 1:
+            return 0
+        if cluster is None or not 0 <= cluster < clusters:
+            raise ValueError(f"cluster must be from 0 to {clusters - 1}, not {cluster}")
+        return operator.index(cluster)
+
+    def _step(self, function: Callable[..., int], *leading: Any) -> _Step:
+        return lambda context, *matrices: context.call(function, self.handle, *leading, *matrices)
+
+
+def _made_by(function: Callable[..., int], *arguments: Any) -> Model:
+    with Context.borrow() as context:
+        return Model(context.make(function, *arguments))
+
+
+def _result(rows: Rows, cols: int, out: Floats | None, *, in_place: bool = False) -> Floats:
+    """A new array for a result, or the caller's if the library may write to it."""
+    shape = (rows.count, cols)
+    if out is None:
+        return np.empty(shape, rows.x.dtype)
+    if not (isinstance(out, np.ndarray) and out.flags.writeable and is_viewable(out)):
+        raise ValueError("out must be a writable array of float32 or float64")
+    if out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, not {shape}")
+    inputs = (rows.y,) if in_place else (rows.x, rows.y)
+    if any(isinstance(table, np.ndarray) and np.shares_memory(table, out) for table in inputs):
+        raise ValueError("out overlaps the input")
+    return out
+
+
+def _apply_one(
+    rows: Rows, step: _Step, cols: int, out: Floats | None, options: dict[str, Any]
+) -> Floats:
+    return _apply(rows, [(step, cols)], _result(rows, cols, out), options)
+
+
+def _apply(
+    rows: Rows, steps: list[tuple[_Step, int]], out: Floats, options: dict[str, Any]
+) -> Floats:
+    """Run each step, which fills so many more columns of `out`, on each slab of the rows."""
+    with Context.borrow(options) as context:
+        for span in rows.spans():
+            x, y, _ = rows.slab(span)
+            first = 0
+            for step, cols in steps:
+                try:
+                    step(context, *views((x, y, out[span, first : first + cols])))
+                except ValueError as error:
+                    if span.start:
+                        raise ValueError(f"{error}, counting rows from {span.start}") from None
+                    raise
+                first += cols
+    return out
