@@ -20,6 +20,9 @@ extern const recipe recipes[];
 #define FOR_RECIPES(r) for (const recipe *r = recipes; begin_recipe(r); (r)++)
 int begin_recipe(const recipe *plan);
 
+/* Tolerances so tight that two ways to one answer agree to about 1e-7. */
+#define TIGHT "tol=1e-10 cluster_tol=1e-11 oja_tol=1e-11"
+
 /* Runs the recipe's stages with the context's present options. */
 const ica_model *follow(const recipe *plan, const ica_data *data);
 

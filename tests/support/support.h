@@ -15,6 +15,7 @@
 #include "algebra.h"
 #include "assertions.h"
 #include "fixture.h"
+#include "oracles.h"
 #include "planted.h"
 #include "recipes.h"
 
