@@ -1,7 +1,8 @@
 /**
  * The stages that fit models. Include <ica/ica.h>.
  *
- * In every model, each cluster's sources have mean 0 and variance 1 under the cluster's weights.
+ * In every model, each cluster's sources have mean 0 and variance 1 under the cluster's weights:
+ * the row's weight times its membership, the latter raised to the `fuzzifier` if there is one.
  * Components are sorted by the variance that they explain (of the criteria, after either
  * regression-PCA), clusters by size, and the largest entry of each mixing column is positive.
  *

@@ -1,0 +1,76 @@
+/* One call of a public function: its scratch, threads, progress and way out.
+ *
+ * A call owns no resource but its arena and its crew, and icai_run() puts both away. So a failure
+ * needs no unwinding: icai_fail() jumps straight back there, and the code in between can be written
+ * as expressions. Only the calling thread may fail, and only while no job is open, no lock is held
+ * and no callback of the host is on the stack.
+ */
+#ifndef ICAI_CALL_H
+#define ICAI_CALL_H
+
+#include "core/context.h"
+#include "core/random.h"
+#include "core/threads.h"
+
+#include <setjmp.h>
+
+typedef enum icai_call_kind {
+    ICAI_LOCAL,     /* this process alone; keeps its scratch, so that a repeat allocates nothing */
+    ICAI_COLLECTIVE /* every rank together; gives most of its scratch back */
+} icai_call_kind;
+
+typedef struct icai_call {
+    ica_ctx *ctx;
+    const icai_options *options;
+    icai_ranks ranks;
+    icai_random random;
+    ica_status status;
+    int64_t threads;      /* 0 until first needed */
+    double work;          /* operations in the passes so far */
+    int64_t memory_limit; /* -1 until first needed */
+    icai_crew crew;
+    ica_progress progress;
+    double span_start, span_size; /* the part of the call that the current run fills */
+    double first_residual;
+    double last_report;
+    bool settled; /* the other ranks already know how this call ends */
+    jmp_buf way_out;
+} icai_call;
+
+typedef void (*icai_body_fn)(icai_call *call, void *arguments);
+
+ica_status icai_run(ica_ctx *ctx, const char *name, icai_call_kind kind, icai_body_fn body,
+                    void *arguments);
+
+ICAI_PRINTF(3)
+_Noreturn void icai_fail(icai_call *call, ica_status status, const char *format, ...);
+
+/* Fails unless `status` is ICA_OK, keeping the message that came with it. */
+void icai_require(icai_call *call, ica_status status);
+
+/* Zeroed scratch that lasts until the call ends or rewinds past it. */
+void *icai_scratch(icai_call *call, int64_t count, size_t size);
+#define ICAI_NEW(call, type, count) ((type *)icai_scratch(call, count, sizeof(type)))
+
+/* The same, not initialised. */
+void *icai_raw_scratch(icai_call *call, int64_t count, size_t size);
+
+/* Whether memory_limit leaves room for a copy that grows with the rows; and such a copy, not
+ * initialised. */
+bool icai_bulk_fits(icai_call *call, double bytes);
+void *icai_bulk(icai_call *call, int64_t count, size_t size);
+
+static inline icai_mark icai_here(const icai_call *call)
+{
+    return call->ctx->scratch.top;
+}
+
+static inline void icai_rewind(icai_call *call, icai_mark mark)
+{
+    icai_arena_rewind(&call->ctx->scratch, mark);
+}
+
+/* Hires up to `wanted` workers, the caller included, and returns how many the call may use. */
+int64_t icai_hire(icai_call *call, int64_t wanted);
+
+#endif

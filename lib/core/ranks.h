@@ -1,0 +1,26 @@
+/* Everything that processes say to each other, built on the host's one sum callback.
+ * On a single process these do nothing. */
+#ifndef ICAI_RANKS_H
+#define ICAI_RANKS_H
+
+#include "core/call.h"
+
+void icai_sum_over_ranks(icai_call *call, double *values, int64_t count);
+void icai_max_over_ranks(icai_call *call, double *values, int64_t count);
+
+/* Gives every rank the values of rank `from`. */
+void icai_broadcast(icai_call *call, int64_t from, double *values, int64_t count);
+
+/* The sum of a count over the ranks before this one, and over all of them. */
+void icai_count_over_ranks(icai_call *call, int64_t own, int64_t *before, int64_t *total);
+
+bool icai_true_on_all_ranks(icai_call *call, bool own);
+
+/* Fails on every rank unless all have these columns, and the same options, but for those that only
+ * concern their own machine. */
+void icai_require_same_task(icai_call *call, int64_t variables, int64_t criteria);
+
+/* The last word of a call: if any rank has failed, all take its status and message. */
+void icai_settle_with_ranks(icai_call *call);
+
+#endif
