@@ -1,0 +1,82 @@
+#include "linalg/orthogonal.h"
+
+#include <math.h>
+
+double icai_distance_from_identity(icai_mat a)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t j = 0; j < a.cols; j++) {
+            double distance = fabs(ICAI_AT(a, i, j) - (i == j));
+            largest = distance > largest ? distance : largest;
+        }
+    return largest;
+}
+
+int64_t icai_count_above(icai_mat descending, double floor)
+{
+    int64_t count = 0;
+    while (count < descending.cols && ICAI_AT(descending, 0, count) > floor)
+        count++;
+    return count;
+}
+
+icai_mat icai_principal_whitener(icai_call *call, icai_eigen covariance, int64_t count)
+{
+    icai_mat deviations = icai_roots(call, icai_col_range(covariance.values, 0, count));
+    return icai_between(call, icai_reciprocals(call, deviations),
+                        icai_row_range(covariance.vectors, 0, count), ICAI_NONE);
+}
+
+icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance)
+{
+    return icai_product(call, icai_transposed(covariance.vectors),
+                        icai_principal_whitener(call, covariance, covariance.values.cols));
+}
+
+/* The largest sum of magnitudes in a row, which bounds every eigenvalue. */
+static double spectral_bound(icai_mat a)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < a.rows; i++) {
+        double sum = 0;
+        for (int64_t j = 0; j < a.cols; j++)
+            sum += fabs(ICAI_AT(a, i, j));
+        largest = sum > largest || isnan(sum) ? sum : largest;
+    }
+    return largest;
+}
+
+/* With D = a a' - I, the Newton-Schulz step a <- (I - D/2) a about squares D, for two products. */
+icai_mat icai_orthonormal(icai_call *call, icai_mat a)
+{
+    for (;;) {
+        icai_mat excess = icai_product_t(call, a, a);
+        for (int64_t i = 0; i < a.rows; i++)
+            ICAI_AT(excess, i, i) -= 1;
+        double bound = spectral_bound(excess);
+        if (!(bound < 0.9))
+            break;
+        a = icai_plus(call, a, -0.5, icai_product(call, excess, a));
+        if (bound < 1e-7)
+            return a;
+    }
+    icai_svd svd = icai_svd_of(call, a);
+    return icai_product(call, svd.left, svd.right);
+}
+
+/* Twice, since once leaves a trace when little of `a` remains. */
+icai_mat icai_deflated(icai_call *call, icai_mat a, icai_mat basis)
+{
+    for (int round = 0; round < 2; round++)
+        a = icai_plus(call, a, -1, icai_product(call, icai_product_t(call, a, basis), basis));
+    return a;
+}
+
+icai_mat icai_unit_rows(icai_call *call, icai_mat a)
+{
+    icai_mat lengths = icai_zeros(call, 1, a.rows);
+    for (int64_t i = 0; i < a.rows; i++)
+        lengths.values[i] = icai_length(icai_row(a, i));
+    return icai_between(call, icai_reciprocals(call, lengths), a, ICAI_NONE);
+}
