@@ -1,0 +1,31 @@
+/* The one kernel source. The build compiles it for each instruction set and precision, and supplies
+ * ICAI_BITS and the table's name. */
+#include "kernels/contrasts.h"
+#include "kernels/products.h"
+#include "kernels/statistics.h"
+
+#if ICAI_BITS == 64
+#include "kernels/memberships.h"
+#include "kernels/transfer.h"
+#endif
+
+const icai_kernels ICAI_KERNEL_TABLE = {
+    .size = sizeof(real),
+    .combine = combine,
+    .cross = cross,
+    .gram = gram,
+    .center = center,
+    .contrast = contrast,
+#if ICAI_BITS == 64
+    .load = load,
+    .store = store,
+    .map_rows = map_rows,
+    .patch = patch,
+    .total = total,
+    .roots = roots,
+    .powers = powers,
+    .squares = squares,
+    .memberships = memberships,
+    .weigh = weigh,
+#endif
+};

@@ -1,0 +1,129 @@
+/* The tile kernels: everything that touches each value of the data.
+ *
+ * A tile holds some rows column by column, ICAI_TILE values apart, so that samples lie along the
+ * vector lanes and any number of columns fills them. Tiles are aligned to ICAI_ALIGNMENT, and
+ * `rows` is a multiple of ICAI_STRIP, so no kernel has a tail. Kernels add to their sums.
+ */
+#ifndef ICAI_KERNELS_H
+#define ICAI_KERNELS_H
+
+#include "core/context.h"
+
+enum {
+    ICAI_STRIP = 64,
+    /* An odd number of strips, or the columns would compete for the same cache sets. */
+    ICAI_TILE = 5 * ICAI_STRIP,
+    /* The widest vector's doubles. */
+    ICAI_MOST_LANES = 8
+};
+
+/* G, whose derivative g is the score. */
+typedef enum icai_contrast {
+    ICAI_LOGCOSH,  /* log cosh y */
+    ICAI_KURTOSIS, /* y^4 / 4 */
+    ICAI_EXP,      /* 1 - exp(-y^2 / 2) */
+    ICAI_VARIANCE  /* y^2 / 2, whose scores give covariances */
+} icai_contrast;
+
+static inline double icai_slope_at_zero(icai_contrast contrast)
+{
+    return contrast == ICAI_KURTOSIS ? 0 : 1;
+}
+
+/* Weighted sums over one column, to each of which a row of zeros adds nothing. */
+typedef struct icai_contrast_sums {
+    double value;  /* G(y) */
+    double slope;  /* g'(y) - g'(0) */
+    double fourth; /* y^4 */
+} icai_contrast_sums;
+
+/* Weighted sums over one column of r = (x - center) scale. */
+typedef struct icai_power_sums {
+    double first;
+    double second;
+    double fourth;    /* only with `tails` */
+    double magnitude; /* |r|; only with `tails` */
+} icai_power_sums;
+
+enum { ICAI_POWERS = sizeof(icai_power_sums) / sizeof(double) };
+
+/* Where each column is measured from, and the factor that brings it to a workable size.
+ * NULL stands for zeros, and for ones. */
+typedef struct icai_frame {
+    const double *center;
+    const double *scale;
+} icai_frame;
+
+/* out = matrix (in - center), laid out for single rows. */
+typedef struct icai_row_map {
+    const double *center;
+    const double *transposed; /* inputs by outputs, each row padded to ICAI_MOST_LANES */
+    int64_t inputs;
+    int64_t outputs;
+} icai_row_map;
+
+/* Untyped tiles and matrices hold the table's own precision. */
+typedef struct icai_kernels {
+    int64_t size; /* of one value */
+
+    /* Column i of `out` = the sum over k of matrix[i][k] times column k of `in`. */
+    void (*combine)(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
+                    int64_t rows, void *out);
+
+    /* sums[i][j] += column i of `a` dot column j of `b`. */
+    void (*cross)(const void *a, int64_t a_cols, const void *b, int64_t b_cols, int64_t rows,
+                  double *sums);
+
+    /* The same for b = a, but only the lower triangle is meaningful. */
+    void (*gram)(const void *a, int64_t cols, int64_t rows, double *sums);
+
+    /* out = (in - center) scale, times each row's factor unless they are NULL. */
+    void (*center)(const double *in, int64_t cols, icai_frame frame, const double *row_factors,
+                   int64_t rows, void *out);
+
+    /* scores = weight g(y), which may overwrite y. If `slopes` is not NULL, it gets weight g'(y),
+     * and y becomes y^2. NULL weights are all 1. */
+    void (*contrast)(icai_contrast contrast, void *y, int64_t cols, const void *weights,
+                     int64_t rows, void *scores, void *slopes, icai_contrast_sums *sums);
+
+    /* The rest are only in the tables for double. */
+
+    /* Copies `count` rows of a view from `first` on, or those that `picks` lists. Here and in the
+     * next two, the result is whether every value written is finite. */
+    bool (*load)(const ica_matrix *view, int64_t first, const int64_t *picks, int64_t count,
+                 double *tile);
+    bool (*store)(const double *tile, const ica_matrix *view, int64_t first, int64_t count);
+
+    /* Maps each row of `in` without a tile, to the same bits as `center` and `combine`. */
+    bool (*map_rows)(const icai_row_map *map, const ica_matrix *in, const ica_matrix *out);
+
+    /* Overwrites each row of weight 0 with row `source`. */
+    void (*patch)(double *tile, int64_t cols, const double *weights, int64_t source, int64_t rows);
+
+    /* The sum of a column; and its roots. */
+    double (*total)(const double *column, int64_t rows);
+    void (*roots)(const double *column, int64_t rows, double *out);
+
+    void (*powers)(const double *in, int64_t cols, icai_frame frame, const double *weights,
+                   int64_t rows, bool tails, icai_power_sums *sums);
+
+    /* cost += the sum over the columns of factor r^2, where NULL factors are 1. Unless `r` is NULL,
+     * it is stored too. */
+    void (*squares)(const double *in, int64_t cols, icai_frame frame, const double *factors,
+                    int64_t rows, double *r, double *cost);
+
+    /* Turns a column of costs for each cluster into memberships, in place. With a fuzzifier m above
+     * 1 they go as cost^(-1/(m-1)), and `fit` gets weight u^m; otherwise they go as exp(-cost), and
+     * `fit` gets weight u. Returns the weighted sum of u log u, or 0 with a fuzzifier. */
+    double (*memberships)(double *costs, int64_t clusters, double fuzzifier, const double *weights,
+                          int64_t rows, double *fit);
+
+    /* The same result and `fit` for memberships that are given. */
+    double (*weigh)(const double *memberships, int64_t clusters, double fuzzifier,
+                    const double *weights, int64_t rows, double *fit);
+} icai_kernels;
+
+/* For the context's instruction set. */
+const icai_kernels *icai_kernels_for(const ica_ctx *ctx, ica_type precision);
+
+#endif

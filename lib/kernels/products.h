@@ -1,0 +1,152 @@
+/* Matrix products on tiles, in blocks that fill the registers. */
+#ifndef ICAI_PRODUCTS_H
+#define ICAI_PRODUCTS_H
+
+#include "kernels/vector.h"
+
+/* Gives `statement` each size up to 6 as a constant, so that every edge block is unrolled too. */
+#define WITH_CONSTANT(name, size, most, statement)                                                 \
+    switch (size) {                                                                                \
+        SIZE_CASE(name, 1, most, statement)                                                        \
+        SIZE_CASE(name, 2, most, statement)                                                        \
+        SIZE_CASE(name, 3, most, statement)                                                        \
+        SIZE_CASE(name, 4, most, statement)                                                        \
+        SIZE_CASE(name, 5, most, statement)                                                        \
+        SIZE_CASE(name, 6, most, statement)                                                        \
+    default:                                                                                       \
+        __builtin_unreachable();                                                                   \
+    }
+#define SIZE_CASE(name, value, most, statement)                                                    \
+    case value:                                                                                    \
+        if ((value) <= (most)) {                                                                   \
+            const int name = value;                                                                \
+            statement;                                                                             \
+        }                                                                                          \
+        break;
+
+/* The size of the next block. The last two share what is left, since a thin block cannot keep the
+ * multipliers busy. */
+INLINE int64_t next_block(int64_t left, int64_t most)
+{
+    return left <= most ? left : left < most + most / 2 ? left - left / 2 : most;
+}
+
+enum { COMBINE_HEIGHT = 6, COMBINE_WIDTH = REGISTERS / 8 };
+
+INLINE void combine_block(int height, const real *matrix, int64_t inputs, const column *in,
+                          int64_t at, column *out)
+{
+    vec sum[COMBINE_HEIGHT][COMBINE_WIDTH] = {0};
+    for (int64_t k = 0; k < inputs; k++) {
+        UNROLL
+        for (int i = 0; i < height; i++) {
+            UNROLL
+            for (int v = 0; v < COMBINE_WIDTH; v++)
+                sum[i][v] += matrix[i * inputs + k] * in[k][at + v];
+        }
+    }
+    UNROLL
+    for (int i = 0; i < height; i++) {
+        UNROLL
+        for (int v = 0; v < COMBINE_WIDTH; v++)
+            out[i][at + v] = sum[i][v];
+    }
+}
+
+static void combine(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
+                    int64_t rows, void *out)
+{
+    for (int64_t at = 0; at < rows / LANES; at += COMBINE_WIDTH)
+        for (int64_t i = 0, size; i < outputs; i += size) {
+            size = next_block(outputs - i, COMBINE_HEIGHT);
+            WITH_CONSTANT(height, size, COMBINE_HEIGHT,
+                          combine_block(height, (const real *)matrix + i * inputs, inputs, in, at,
+                                        (column *)out + i))
+        }
+}
+
+enum { CROSS_WIDTH = LANES < 4 ? 2 : 4, CROSS_HEIGHT = REGISTERS == 32 ? 6 : 12 / CROSS_WIDTH };
+
+typedef VECTOR_OF(real, CROSS_WIDTH) few_reals;
+typedef VECTOR_OF(double, CROSS_WIDTH) __attribute__((aligned(sizeof(double)))) few_doubles;
+
+/* Adds the lane sum of each of CROSS_WIDTH vectors to its own double. Folding them into one vector
+ * first shares most of the work. */
+INLINE void add_lane_sums(vec *parts, int width, double *sums)
+{
+    UNROLL
+    for (int j = 0; j < CROSS_WIDTH; j += 2) {
+        BUTTERFLY(parts[j], parts[j + 1], 1);
+        parts[j] += parts[j + 1];
+    }
+    if (CROSS_WIDTH == 4) {
+        BUTTERFLY(parts[0], parts[CROSS_WIDTH - 2], 2);
+        parts[0] += parts[CROSS_WIDTH - 2];
+    }
+    vec folded = parts[0];
+    if (LANES > 8)
+        folded += SHUFFLE(folded, folded, EACH_LANE(ACROSS, 8));
+    if (LANES > 4)
+        folded += SHUFFLE(folded, folded, EACH_LANE(ACROSS, 4));
+    few_reals totals;
+    memcpy(&totals, &folded, sizeof totals);
+    if (width == CROSS_WIDTH)
+        *(few_doubles *)sums += __builtin_convertvector(totals, few_doubles);
+    else
+        for (int j = 0; j < width; j++)
+            sums[j] += totals[j];
+}
+
+/* A narrow block repeats its last column, which costs less than a kernel for each width. */
+INLINE void cross_block(int height, const column *a, int width, const column *b, int64_t vectors,
+                        double *sums, int64_t stride)
+{
+    vec sum[CROSS_HEIGHT][CROSS_WIDTH] = {0};
+    const vec *right[CROSS_WIDTH];
+    UNROLL
+    for (int j = 0; j < CROSS_WIDTH; j++)
+        right[j] = b[j < width ? j : width - 1];
+    for (int64_t v = 0; v < vectors; v++) {
+        UNROLL
+        for (int i = 0; i < height; i++) {
+            UNROLL
+            for (int j = 0; j < CROSS_WIDTH; j++)
+                sum[i][j] += a[i][v] * right[j][v];
+        }
+    }
+    UNROLL
+    for (int i = 0; i < height; i++)
+        add_lane_sums(sum[i], width, sums + i * stride);
+}
+
+INLINE void cross_strip(int height, const column *a, const column *b, int64_t b_cols, int64_t rows,
+                        double *sums, int64_t stride)
+{
+    for (int64_t j = 0; j < b_cols; j += CROSS_WIDTH)
+        cross_block(height, a, (int)icai_min(CROSS_WIDTH, b_cols - j), b + j, rows / LANES,
+                    sums + j, stride);
+}
+
+static void cross_part(const column *a, int64_t a_cols, const column *b, int64_t b_cols,
+                       int64_t rows, bool triangle, double *sums)
+{
+    for (int64_t i = 0, size; i < a_cols; i += size) {
+        size = next_block(a_cols - i, CROSS_HEIGHT);
+        int64_t reach = triangle ? i + size : b_cols;
+        WITH_CONSTANT(height, size, CROSS_HEIGHT,
+                      cross_strip(height, a + i, b, reach, rows, sums + i * b_cols, b_cols))
+    }
+}
+
+static void cross(const void *a, int64_t a_cols, const void *b, int64_t b_cols, int64_t rows,
+                  double *sums)
+{
+    cross_part(a, a_cols, b, b_cols, rows, false, sums);
+}
+
+static void gram(const void *a, int64_t cols, int64_t rows, double *sums)
+{
+    cross_part(a, cols, a, cols, rows, true, sums);
+}
+
+#endif

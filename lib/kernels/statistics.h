@@ -1,0 +1,117 @@
+/* Centring, and sums down the columns of a tile of doubles. */
+#ifndef ICAI_STATISTICS_H
+#define ICAI_STATISTICS_H
+
+#include "kernels/vector.h"
+
+#include <math.h>
+
+/* One register of doubles, and as many values of the table's precision. */
+enum { DOUBLE_LANES = VECTOR_BITS / 64 };
+typedef VECTOR_OF(double, DOUBLE_LANES) wide;
+typedef VECTOR_OF(real, DOUBLE_LANES) narrow;
+
+INLINE double entry_or(const double *values, int64_t i, double otherwise)
+{
+    return values ? values[i] : otherwise;
+}
+
+static void center(const double *in, int64_t cols, icai_frame frame, const double *row_factors,
+                   int64_t rows, void *out)
+{
+    const wide *factors = (const wide *)row_factors;
+    for (int64_t i = 0; i < cols; i++) {
+        const wide *from = (const wide *)(in + i * ICAI_TILE);
+        narrow *to = (narrow *)((real *)out + i * ICAI_TILE);
+        double middle = entry_or(frame.center, i, 0), scale = entry_or(frame.scale, i, 1);
+        for (int64_t v = 0; v < rows / DOUBLE_LANES; v++) {
+            wide r = (from[v] - middle) * scale;
+            if (factors)
+                r *= factors[v];
+            to[v] = __builtin_convertvector(r, narrow);
+        }
+    }
+}
+
+#if ICAI_BITS == 64
+
+static double total(const double *values, int64_t rows)
+{
+    const vec *from = (const vec *)values;
+    vec even = {0}, odd = {0};
+    for (int64_t v = 0; v < rows / LANES; v += 2) {
+        even += from[v];
+        odd += from[v + 1];
+    }
+    return lane_sum(even + odd);
+}
+
+static void roots(const double *values, int64_t rows, double *out)
+{
+    for (int64_t j = 0; j < rows; j++)
+        out[j] = sqrt(values[j]);
+}
+
+INLINE void column_powers(bool tails, const vec *x, double middle, double scale, const vec *weights,
+                          int64_t vectors, icai_power_sums *sums)
+{
+    vec first[2] = {0}, second[2] = {0}, fourth[2] = {0}, size[2] = {0};
+    for (int64_t v = 0; v < vectors; v += 2) {
+        UNROLL
+        for (int k = 0; k < 2; k++) {
+            vec r = (x[v + k] - middle) * scale, weighted = weights[v + k] * r;
+            first[k] += weighted;
+            second[k] += weighted * r;
+            fourth[k] += weighted * r * r * r;
+            size[k] += magnitude(weighted);
+        }
+    }
+    sums->first += lane_sum(first[0] + first[1]);
+    sums->second += lane_sum(second[0] + second[1]);
+    if (tails) {
+        sums->fourth += lane_sum(fourth[0] + fourth[1]);
+        sums->magnitude += lane_sum(size[0] + size[1]);
+    }
+}
+
+static void powers(const double *in, int64_t cols, icai_frame frame, const double *weights,
+                   int64_t rows, bool tails, icai_power_sums *sums)
+{
+    const column *x = (const column *)in;
+    const vec *w = (const vec *)weights;
+    for (int64_t i = 0; i < cols; i++) {
+        double middle = entry_or(frame.center, i, 0), scale = entry_or(frame.scale, i, 1);
+        if (tails)
+            column_powers(true, x[i], middle, scale, w, rows / LANES, sums + i);
+        else
+            column_powers(false, x[i], middle, scale, w, rows / LANES, sums + i);
+    }
+}
+
+static void squares(const double *in, int64_t cols, icai_frame frame, const double *factors,
+                    int64_t rows, double *r, double *cost)
+{
+    for (int64_t at = 0; at < rows / LANES; at += RUN) {
+        vec sum[RUN], *costs = (vec *)cost + at;
+        UNROLL
+        for (int v = 0; v < RUN; v++)
+            sum[v] = costs[v];
+        for (int64_t i = 0; i < cols; i++) {
+            double middle = entry_or(frame.center, i, 0), scale = entry_or(frame.scale, i, 1);
+            double factor = entry_or(factors, i, 1);
+            UNROLL
+            for (int v = 0; v < RUN; v++) {
+                vec deviation = (((const column *)in)[i][at + v] - middle) * scale;
+                sum[v] += factor * deviation * deviation;
+                if (r)
+                    ((column *)r)[i][at + v] = deviation;
+            }
+        }
+        UNROLL
+        for (int v = 0; v < RUN; v++)
+            costs[v] = sum[v];
+    }
+}
+
+#endif
+#endif
