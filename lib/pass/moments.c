@@ -1,0 +1,168 @@
+#include "pass/moments.h"
+
+#include "linalg/dense.h"
+
+icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map)
+{
+    if (map.rows == 0)
+        return icai_zeros(call, 0, moments->mean.cols);
+    if (moments->root.values)
+        return icai_product(call,
+                            icai_product_t(call, map, icai_col_range(moments->root, 0, map.cols)),
+                            moments->root);
+    return icai_product(call, map, icai_row_range(moments->covariance, 0, map.cols));
+}
+
+icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors)
+{
+    icai_moments result = *moments;
+    result.variances = icai_between(
+        call, ICAI_NONE, icai_between(call, ICAI_NONE, moments->variances, factors), factors);
+    if (moments->covariance.values)
+        result.covariance = icai_between(call, factors, moments->covariance, factors);
+    if (moments->root.values)
+        result.root = icai_between(call, ICAI_NONE, moments->root, factors);
+    return result;
+}
+
+/* The weight comes last in both layouts. */
+int64_t icai_moment_sums(int64_t width, bool covariance)
+{
+    return covariance ? (width + 1) * (width + 1) : width * ICAI_POWERS + 1;
+}
+
+void icai_add_moments(const icai_tile *tile, const double *values, int64_t width, icai_frame frame,
+                      const double *weights, bool covariance, double *scratch, double *sums)
+{
+    const icai_kernels *kernels = tile->kernels;
+    if (!covariance) {
+        kernels->powers(values, width, frame, weights, tile->rows, false, (icai_power_sums *)sums);
+        sums[width * ICAI_POWERS] += kernels->total(weights, tile->rows);
+        return;
+    }
+    /* The Gram matrix of (r, 1), each row times the root of its weight, holds all three moments. */
+    double *roots = ICAI_COLUMN(scratch, width);
+    kernels->roots(weights, tile->rows, roots);
+    kernels->center(values, width, frame, roots, tile->rows, scratch);
+    kernels->gram(scratch, width + 1, tile->rows, sums);
+}
+
+icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat center, icai_mat scale,
+                               bool covariance, double whole_weight)
+{
+    int64_t width = center.cols, stride = width + 1;
+    const icai_power_sums *powers = (const icai_power_sums *)sums;
+    double weight = sums[icai_moment_sums(width, covariance) - 1];
+    double unit = weight > 1e-200 ? 1 / weight : 0, share = unit > 0 ? weight / whole_weight : 0;
+    icai_moments moments = {share,
+                            share,
+                            icai_copy(call, center),
+                            icai_zeros(call, 1, width),
+                            covariance ? icai_zeros(call, width, width) : ICAI_NONE,
+                            ICAI_NONE};
+    icai_mat offset = icai_zeros(call, 1, width);
+    for (int64_t i = 0; i < width; i++) {
+        double shift = offset.values[i] =
+            unit * (covariance ? sums[width * stride + i] : powers[i].first);
+        double variance =
+            unit * (covariance ? sums[i * stride + i] : powers[i].second) - shift * shift;
+        moments.variances.values[i] = variance < 0 ? 0 : variance;
+        if (ICAI_AT(scale, 0, i) != 0)
+            moments.mean.values[i] += shift / ICAI_AT(scale, 0, i);
+        for (int64_t j = 0; covariance && j < i; j++)
+            ICAI_AT(moments.covariance, i, j) = ICAI_AT(moments.covariance, j, i) =
+                unit * sums[i * stride + j] - shift * offset.values[j];
+    }
+    icai_assign(icai_diagonal(moments.covariance), moments.variances);
+    return moments;
+}
+
+/* The sums are the whole weight, the entropy, each cluster's power sums of its memberships, and
+ * each cluster's moments. */
+typedef struct measuring {
+    const icai_gauge *gauge;
+    const icai_partition *partition;
+    int64_t clusters;
+    int64_t sums_each;
+    icai_mat centers;
+} measuring;
+
+static icai_shares memberships_of(const measuring *job, const icai_tile *tile, double *scratch)
+{
+    const icai_partition *partition = job->partition;
+    if (!partition->given.values)
+        return icai_share_out(partition->rule, tile, scratch);
+    icai_shares shares = {scratch, ICAI_COLUMN(scratch, job->clusters), 0};
+    if (partition->rule)
+        shares = icai_share_out(partition->rule, tile, scratch);
+    for (int64_t c = 0; c < job->clusters; c++) {
+        double *u = ICAI_COLUMN(shares.memberships, c);
+        for (int64_t j = 0; j < tile->rows; j++) {
+            double given = j < tile->count ? ICAI_AT(partition->given, tile->first + j, c) : 0;
+            u[j] = partition->rule ? given + partition->pull * (u[j] - given) : given;
+        }
+    }
+    shares.entropy = tile->kernels->weigh(shares.memberships, job->clusters, job->gauge->fuzzifier,
+                                          tile->weights, tile->rows, shares.weights);
+    return shares;
+}
+
+static bool measure_tile(const void *shared, const icai_tile *tile)
+{
+    const measuring *job = shared;
+    const icai_gauge *gauge = job->gauge;
+    int64_t width = gauge->scale.cols;
+    icai_shares shares = memberships_of(job, tile, ICAI_COLUMN(tile->scratch, width + 1));
+    tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
+    tile->sums[1] += shares.entropy;
+    if (gauge->fuzzifier > 1)
+        tile->kernels->powers(shares.memberships, job->clusters, (icai_frame){0}, tile->weights,
+                              tile->rows, false, (icai_power_sums *)(tile->sums + 2));
+    double *sums = tile->sums + 2 + job->clusters * ICAI_POWERS;
+    for (int64_t c = 0; c < job->clusters; c++)
+        icai_add_moments(tile, tile->values, width,
+                         (icai_frame){icai_row(job->centers, c).values, gauge->scale.values},
+                         ICAI_COLUMN(shares.weights, c), gauge->covariance, tile->scratch,
+                         sums + c * job->sums_each);
+    ica_matrix record = icai_view_of(job->partition->record);
+    return !record.data ||
+           tile->kernels->store(shares.memberships, &record, tile->first, tile->count);
+}
+
+static icai_mat centers_for(icai_call *call, const icai_gauge *gauge, const icai_rule *rule,
+                            int64_t clusters)
+{
+    icai_mat centers = icai_zeros(call, clusters, gauge->center.cols);
+    for (int64_t c = 0; c < clusters; c++) {
+        icai_assign(icai_row(centers, c), gauge->center);
+        for (int64_t i = 0; rule && i < rule->scale.cols; i++)
+            if (ICAI_AT(rule->scale, 0, i) != 0)
+                ICAI_AT(centers, c, i) = ICAI_AT(rule->costs[c].center, 0, i);
+    }
+    return centers;
+}
+
+icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_gauge *gauge,
+                                    const icai_partition *partition)
+{
+    const icai_rule *rule = partition->rule;
+    int64_t count = rule ? rule->clusters : partition->given.cols, width = gauge->scale.cols;
+    measuring job = {gauge, partition, count, icai_moment_sums(width, gauge->covariance),
+                     centers_for(call, gauge, rule, count)};
+    icai_pass pass = {measure_tile, &job, .sums = 2 + count * (ICAI_POWERS + job.sums_each),
+                      .scratch = width + 1 + icai_max(2 * count, icai_rule_scratch(rule)),
+                      .work = icai_rule_work(rule) + 2 * count * job.sums_each};
+    const double *sums = icai_run_pass(call, rows, &pass);
+
+    const icai_power_sums *sizes = (const icai_power_sums *)(sums + 2);
+    icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count),
+                              sums[0] > 0 ? sums[1] / sums[0] : 0};
+    for (int64_t c = 0; c < count; c++) {
+        clusters.moments[c] =
+            icai_moments_from(call, sums + 2 + count * ICAI_POWERS + c * job.sums_each,
+                              icai_row(job.centers, c), gauge->scale, gauge->covariance, sums[0]);
+        if (gauge->fuzzifier > 1 && sums[0] > 0)
+            clusters.moments[c].size = sizes[c].first / sums[0];
+    }
+    return clusters;
+}

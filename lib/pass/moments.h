@@ -1,0 +1,58 @@
+/* Weighted means and covariances, of all the rows or of each cluster's. */
+#ifndef ICAI_MOMENTS_H
+#define ICAI_MOMENTS_H
+
+#include "pass/rule.h"
+
+/* The mean is in the caller's units. The rest describe r = (row - mean) scale, for the `scale`
+ * that they were measured with, so that no square can overflow. */
+typedef struct icai_moments {
+    double share; /* of all the weight, in the fit */
+    double size;  /* the same by plain memberships; it differs only with a fuzzifier */
+    icai_mat mean;
+    icai_mat variances;
+    icai_mat covariance; /* absent if only the variances were asked for, or there is a root */
+    icai_mat root;       /* for wide data: root' root is the covariance, and is never formed */
+} icai_moments;
+
+/* map times the covariance: how each of map's outputs varies with each column. */
+icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map);
+
+/* The same moments for r times `factors`. */
+icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors);
+
+/* The two halves of measuring moments, for passes that gather other sums too. A tile needs
+ * width + 1 columns of scratch. */
+int64_t icai_moment_sums(int64_t width, bool covariance);
+void icai_add_moments(const icai_tile *tile, const double *values, int64_t width, icai_frame frame,
+                      const double *weights, bool covariance, double *scratch, double *sums);
+icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat center, icai_mat scale,
+                               bool covariance, double whole_weight);
+
+/* Memberships: those of a rule, those given for this rank's rows, or given + pull (rule - given).
+ */
+typedef struct icai_partition {
+    const icai_rule *rule;
+    icai_mat given;
+    double pull;
+    icai_mat record; /* if present, it receives them; it may be `given` */
+} icai_partition;
+
+typedef struct icai_clusters {
+    int64_t count;
+    icai_moments *moments;
+    double entropy; /* the weighted mean over the rows of the sum of u log u */
+} icai_clusters;
+
+/* What to measure. Sums are taken about the rule's centres, or without one about `center`. */
+typedef struct icai_gauge {
+    icai_mat center;
+    icai_mat scale;
+    double fuzzifier;
+    bool covariance;
+} icai_gauge;
+
+icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_gauge *gauge,
+                                    const icai_partition *partition);
+
+#endif

@@ -1,0 +1,252 @@
+#include "pass/pass.h"
+
+#include "core/progress.h"
+#include "core/ranks.h"
+#include "core/view.h"
+#include "pass/reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sched.h>
+
+/* Operations that repay starting a thread, and that repay handing it a part of one pass. */
+static const double WORK_TO_HIRE = 1e7, WORK_TO_SHARE = 3e5;
+
+/* Of a batch from a reader: two of them fit in a shared cache. */
+enum { BATCH_BYTES = 2 << 20 };
+
+typedef struct desk {
+    _Alignas(ICAI_ALIGNMENT) icai_tile tile;
+    int64_t failed_at; /* the first row of the tile that failed, or INT64_MAX */
+    icai_bad_cell bad; /* it has no name if the fault was in a result */
+} desk;
+
+/* Holds one chunk's sums until its turn comes to be added. */
+typedef struct slot {
+    _Alignas(ICAI_ALIGNMENT) atomic_bool full;
+    double *values;
+} slot;
+
+typedef struct engine {
+    icai_call *call;
+    const icai_rows *rows;
+    const icai_pass *pass;
+    int64_t chunk_rows;
+    int64_t workers;
+    desk *desks;
+    int64_t slot_count;
+    slot *slots;
+    double *totals;
+
+    const icai_table *table; /* the rows now on offer, from `begin` up to `end` */
+    int64_t begin, end;
+    _Alignas(ICAI_ALIGNMENT) atomic_int_fast64_t next_chunk;
+    atomic_int_fast64_t chunks_added;
+    atomic_flag adding;
+    atomic_bool failed;
+} engine;
+
+/* Long enough that adding a chunk's sums costs little, short enough to share out evenly. */
+static int64_t chunk_rows_of(const icai_rows *rows)
+{
+    int64_t tiles = icai_max(4, 256 / icai_max(1, icai_width(rows)));
+    if (rows->counted)
+        tiles = icai_max(1, icai_min(tiles, rows->count / (INT64_C(24) * ICAI_TILE)));
+    return tiles * ICAI_TILE;
+}
+
+static void clear(const icai_pass *pass, double *values)
+{
+    memset(values, 0, (size_t)pass->sums * sizeof *values);
+    for (int64_t i = 0; i < pass->peaks; i++)
+        values[pass->sums + i] = -INFINITY;
+}
+
+static double *new_results(icai_call *call, const icai_pass *pass)
+{
+    double *values = icai_raw_scratch(call, pass->sums + pass->peaks, sizeof *values);
+    clear(pass, values);
+    return values;
+}
+
+static void add_results(const icai_pass *pass, double *restrict totals, const double *restrict part)
+{
+    for (int64_t i = 0; i < pass->sums; i++)
+        totals[i] += part[i];
+    for (int64_t i = pass->sums; i < pass->sums + pass->peaks; i++)
+        totals[i] = fmax(totals[i], part[i]);
+}
+
+/* Adds the chunks that are next in order, unless another thread is already doing so. */
+static void add_finished_chunks(engine *e)
+{
+    if (atomic_flag_test_and_set(&e->adding))
+        return;
+    for (slot *next; (next = &e->slots[e->chunks_added % e->slot_count])->full; e->chunks_added++) {
+        add_results(e->pass, e->totals, next->values);
+        next->full = false;
+    }
+    atomic_flag_clear(&e->adding);
+}
+
+static void visit_chunk(engine *e, desk *own, int64_t first, int64_t end)
+{
+    icai_tile *tile = &own->tile;
+    for (; first < end && !icai_is_cancelled(e->call->ctx); first += ICAI_TILE) {
+        tile->first = first;
+        tile->count = icai_min(ICAI_TILE, end - first);
+        tile->rows = icai_round_up(tile->count, ICAI_STRIP);
+        bool loaded =
+            e->pass->unloaded || icai_load_tile(e->rows, e->table, e->begin, tile, &own->bad);
+        if (loaded)
+            own->bad.name = NULL;
+        if (!loaded || !e->pass->visit(e->pass->job, tile)) {
+            own->failed_at = first;
+            e->failed = true;
+            return;
+        }
+    }
+}
+
+/* Chunks are claimed in order and always finished, so the first bad cell is the one reported. */
+static void work(void *shared, int64_t worker)
+{
+    engine *e = shared;
+    while (worker < e->workers && !e->failed && !icai_is_cancelled(e->call->ctx)) {
+        int64_t chunk = e->next_chunk++, first = e->begin + chunk * e->chunk_rows;
+        if (first >= e->end)
+            return;
+        while (chunk >= e->chunks_added + e->slot_count) {
+            sched_yield();
+            add_finished_chunks(e);
+        }
+        slot *place = &e->slots[chunk % e->slot_count];
+        desk *own = &e->desks[worker];
+        clear(e->pass, place->values);
+        own->tile.sums = place->values;
+        own->tile.peaks = place->values + e->pass->sums;
+        visit_chunk(e, own, first, icai_min(first + e->chunk_rows, e->end));
+        place->full = true;
+        add_finished_chunks(e);
+        if (worker == 0)
+            icai_heartbeat(e->call);
+    }
+}
+
+static void offer(engine *e, const icai_table *table, int64_t begin, int64_t count)
+{
+    e->table = table;
+    e->begin = begin;
+    e->end = begin + count;
+    e->next_chunk = e->chunks_added = 0;
+    if (e->workers > 1)
+        icai_crew_open(&e->call->crew, work, e);
+}
+
+static void report_failure(const engine *e)
+{
+    const desk *first = e->desks;
+    for (int64_t i = 1; i < e->workers; i++)
+        if (e->desks[i].failed_at < first->failed_at)
+            first = &e->desks[i];
+    const icai_bad_cell *bad = &first->bad;
+    if (bad->name)
+        icai_require(e->call, icai_refuse_cell(e->call->ctx, ICA_ERR_DATA, bad->name, bad->row,
+                                               bad->col, bad->value));
+    icai_fail(e->call, ICA_ERR_NUMERIC,
+              "a result among rows %" PRId64 " to %" PRId64 " is too large for its type",
+              first->failed_at, first->failed_at + first->tile.count - 1);
+}
+
+/* The caller joins in, and returns when the rows on offer are all summed. */
+static void finish(engine *e)
+{
+    work(e, 0);
+    if (e->workers > 1)
+        icai_crew_close(&e->call->crew);
+    add_finished_chunks(e);
+    if (e->failed)
+        report_failure(e);
+    icai_stop_if_cancelled(e->call);
+}
+
+/* The caller reads the next batch while the others work on this one. Returns the number of rows. */
+static int64_t stream(engine *e)
+{
+    int64_t chunks =
+        icai_max(2 * e->workers, BATCH_BYTES / icai_row_bytes(e->rows) / e->chunk_rows);
+    int64_t capacity = e->pass->first_tile ? ICAI_TILE : chunks * e->chunk_rows;
+    icai_batch batches[] = {icai_new_batch(e->call, e->rows, capacity),
+                            icai_new_batch(e->call, e->rows, capacity)};
+    icai_require(e->call, icai_fill_batch(e->call, e->rows, 0, &batches[0]));
+    for (int64_t turn = 0;; turn++) {
+        icai_batch *now = &batches[turn % 2], *next = &batches[1 - turn % 2];
+        int64_t end = now->first + now->table.x.rows;
+        bool last = now->table.x.rows < capacity || e->pass->first_tile;
+        offer(e, &now->table, now->first, now->table.x.rows);
+        ica_status status = last ? ICA_OK : icai_fill_batch(e->call, e->rows, end, next);
+        finish(e);
+        icai_require(e->call, status);
+        if (last)
+            return end;
+    }
+}
+
+static int64_t workers_for(icai_call *call, const icai_pass *pass, int64_t width, int64_t count,
+                           int64_t chunk_rows)
+{
+    enum { WORK_TO_LOAD = 24 };
+    double work = (double)count * (double)(pass->work + WORK_TO_LOAD * (width + 1));
+    call->work += work;
+    double useful = fmin(work / WORK_TO_SHARE, 1 + call->work / WORK_TO_HIRE);
+    return icai_hire(call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
+}
+
+static void furnish(engine *e)
+{
+    icai_call *call = e->call;
+    int64_t loaded = e->pass->unloaded ? 0 : icai_width(e->rows) + 1;
+    e->desks = ICAI_NEW(call, desk, e->workers);
+    for (desk *own = e->desks; own < e->desks + e->workers; own++) {
+        double *room =
+            icai_raw_scratch(call, (loaded + e->pass->scratch) * ICAI_TILE, sizeof *room);
+        own->failed_at = INT64_MAX;
+        own->tile = (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
+                                .weights = room,
+                                .values = loaded ? ICAI_COLUMN(room, 1) : NULL,
+                                .scratch = ICAI_COLUMN(room, loaded)};
+    }
+    e->slot_count = e->workers > 1 ? 2 * e->workers : 1;
+    e->slots = ICAI_NEW(call, slot, e->slot_count);
+    for (int64_t i = 0; i < e->slot_count; i++)
+        e->slots[i].values = icai_raw_scratch(call, e->pass->sums + e->pass->peaks, sizeof(double));
+}
+
+double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
+{
+    /* Until a reader has been through once, expect much from it. */
+    int64_t count = rows->count < 0 ? INT32_MAX : rows->count;
+    if (pass->first_tile)
+        count = icai_min(count, ICAI_TILE);
+    engine e = {.call = call,
+                .rows = rows,
+                .pass = pass,
+                .chunk_rows = chunk_rows_of(rows),
+                .totals = new_results(call, pass),
+                .adding = ATOMIC_FLAG_INIT};
+    e.workers = workers_for(call, pass, icai_width(rows), count, e.chunk_rows);
+    icai_mark mark = icai_here(call);
+    furnish(&e);
+    if (!rows->read || pass->unloaded) {
+        offer(&e, &rows->table, 0, count);
+        finish(&e);
+    } else if (pass->first_tile) {
+        stream(&e);
+    } else {
+        rows->stored = rows->count = stream(&e);
+    }
+    icai_rewind(call, mark);
+    icai_sum_over_ranks(call, e.totals, pass->sums);
+    icai_max_over_ranks(call, e.totals + pass->sums, pass->peaks);
+    return e.totals;
+}

@@ -1,0 +1,29 @@
+/* The pass engine: the only code that knows about strides, threads, readers and other ranks.
+ *
+ * Tiles are grouped into chunks by the data's shape alone. Each chunk is summed by itself, by any
+ * thread, and the chunks' sums are added in order. So the number of threads changes no bit.
+ */
+#ifndef ICAI_PASS_H
+#define ICAI_PASS_H
+
+#include "pass/tile.h"
+
+/* Runs on any thread, so it may not fail, take scratch or call the BLAS. Returns false if it has
+ * written a result that is not finite. */
+typedef bool (*icai_visit_fn)(const void *job, const icai_tile *tile);
+
+typedef struct icai_pass {
+    icai_visit_fn visit;
+    const void *job;
+    int64_t sums;    /* values that tiles add to, from 0 */
+    int64_t peaks;   /* values that tiles raise, from minus infinity */
+    int64_t scratch; /* columns of doubles for each tile */
+    int64_t work;    /* operations for each row, roughly */
+    bool unloaded;   /* the job has its own copy of the rows, and needs only each tile's place */
+    bool first_tile; /* visit no more than that on each rank */
+} icai_pass;
+
+/* Returns the sums, then the peaks, over all ranks. A reader's first whole pass sets `stored`. */
+double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass);
+
+#endif

@@ -1,0 +1,63 @@
+/* The rows that a pass visits: all of some data, or a sample of it. */
+#ifndef ICAI_ROWS_H
+#define ICAI_ROWS_H
+
+#include "linalg/matrix.h"
+#include "pass/data.h"
+
+/* A sample takes one row, by hash, from each run of `step` rows. So it follows sorted data evenly,
+ * no period can fool it, and it needs no list of its rows. */
+typedef struct icai_sampling {
+    const struct icai_sampling *parent; /* for a sample of a sample */
+    uint64_t seed;
+    int64_t step;
+} icai_sampling;
+
+/* Rows have global numbers, which run through the ranks in order. */
+typedef struct icai_rows {
+    icai_table table;
+    const char *x_name;
+    ica_read_fn read; /* NULL if the table holds the rows */
+    void *user;
+    int64_t table_columns_of_y; /* what the reader delivers, whether or not it is used */
+    int64_t stored;             /* rows in this rank's table or reader; -1 until known */
+    int64_t stored_first;       /* the global number of the first of those */
+    const icai_sampling *sampling;
+    uint64_t seed; /* of the next sample */
+    bool counted;  /* whether the next three are known */
+    int64_t first; /* the global number, within the sample if this is one, of this rank's first */
+    int64_t count;
+    int64_t total;
+    double weight_factor; /* brings the weights near 1 */
+    bool drop_missing;
+} icai_rows;
+
+static inline int64_t icai_width(const icai_rows *rows)
+{
+    return rows->table.x.cols + rows->table.y.cols;
+}
+
+icai_rows icai_rows_of_table(icai_table table, const char *x_name);
+
+/* As a fit sees them: `missing` applies. */
+icai_rows icai_rows_of_data(icai_call *call, const ica_data *data, bool with_criteria);
+
+/* Learns the global numbers. A reader must have been through a whole pass. */
+void icai_count_rows(icai_call *call, icai_rows *rows);
+
+/* Where in the table this rank's row `row` is. */
+int64_t icai_stored_row(const icai_rows *rows, int64_t row);
+
+/* One in `step` of counted rows. A sample of a reader must be held before a pass visits it. */
+icai_rows icai_sample(icai_call *call, const icai_rows *rows, int64_t step);
+
+/* The bytes that icai_hold() would take. */
+double icai_bytes_to_hold(const icai_rows *sample);
+
+/* The same rows in memory. Only those of a reader are copied. */
+icai_rows icai_hold(icai_call *call, icai_rows *sample);
+
+/* Every rank's rows in one matrix, with the weights as a last column. */
+icai_mat icai_gather(icai_call *call, icai_rows *sample);
+
+#endif

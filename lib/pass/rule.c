@@ -1,0 +1,115 @@
+#include "pass/rule.h"
+
+#include "core/ranks.h"
+
+static int64_t most_factors(const icai_rule *rule)
+{
+    int64_t most = 0;
+    for (int64_t c = 0; c < rule->clusters; c++)
+        most = icai_max(most, rule->costs[c].factors.rows);
+    return most;
+}
+
+int64_t icai_rule_scratch(const icai_rule *rule)
+{
+    return rule ? 2 * rule->clusters + rule->scale.cols + most_factors(rule) : 0;
+}
+
+int64_t icai_rule_work(const icai_rule *rule)
+{
+    return rule ? rule->clusters * (64 + 2 * rule->scale.cols * (4 + most_factors(rule))) : 0;
+}
+
+static void charge(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
+                   double *scratch, double *cost)
+{
+    const icai_kernels *kernels = tile->kernels;
+    icai_frame frame = {quadric->center.values, scale.values};
+    int64_t factors = quadric->factors.rows;
+    double *offsets = factors > 0 ? scratch : NULL, *projected = ICAI_COLUMN(scratch, scale.cols);
+    for (int64_t j = 0; j < tile->rows; j++)
+        cost[j] = quadric->bias;
+    if (quadric->weights.values)
+        kernels->squares(tile->values, scale.cols, frame, quadric->weights.values, tile->rows,
+                         offsets, cost);
+    else if (offsets)
+        kernels->center(tile->values, scale.cols, frame, NULL, tile->rows, offsets);
+    if (offsets) {
+        kernels->combine(quadric->factors.values, factors, scale.cols, offsets, tile->rows,
+                         projected);
+        kernels->squares(projected, factors, (icai_frame){0}, quadric->signs.values, tile->rows,
+                         NULL, cost);
+    }
+}
+
+/* Leaves them in the first columns of `scratch`. */
+static double *charge_all(const icai_rule *rule, const icai_tile *tile, double *scratch)
+{
+    for (int64_t c = 0; c < rule->clusters; c++)
+        charge(&rule->costs[c], rule->scale, tile, ICAI_COLUMN(scratch, 2 * rule->clusters),
+               ICAI_COLUMN(scratch, c));
+    return scratch;
+}
+
+icai_shares icai_share_out(const icai_rule *rule, const icai_tile *tile, double *scratch)
+{
+    icai_shares shares = {charge_all(rule, tile, scratch), ICAI_COLUMN(scratch, rule->clusters), 0};
+    shares.entropy = tile->kernels->memberships(shares.memberships, rule->clusters, rule->fuzzifier,
+                                                tile->weights, tile->rows, shares.weights);
+    return shares;
+}
+
+const double *icai_part_weights(const icai_part *part, const icai_tile *tile, double *scratch)
+{
+    if (!part->rule)
+        return tile->weights;
+    return ICAI_COLUMN(icai_share_out(part->rule, tile, scratch).weights, part->cluster);
+}
+
+typedef struct tabulation {
+    const icai_rule *rule;
+    bool memberships;
+    ica_matrix out;
+} tabulation;
+
+static bool tabulate_tile(const void *job, const icai_tile *tile)
+{
+    const tabulation *table = job;
+    const double *columns = tile->weights;
+    if (table->rule)
+        columns = table->memberships ? icai_share_out(table->rule, tile, tile->scratch).memberships
+                                     : charge_all(table->rule, tile, tile->scratch);
+    return tile->kernels->store(columns, &table->out, tile->first, tile->count);
+}
+
+static void write_table(icai_call *call, icai_rows *rows, tabulation table)
+{
+    icai_run_pass(call, rows,
+                  &(icai_pass){tabulate_tile, &table, .scratch = icai_rule_scratch(table.rule),
+                               .work = icai_rule_work(table.rule)});
+}
+
+void icai_write_memberships(icai_call *call, icai_rows *rows, const icai_rule *rule, ica_matrix out)
+{
+    write_table(call, rows, (tabulation){rule, true, out});
+}
+
+static icai_mat tabulate(icai_call *call, icai_rows *sample, const icai_rule *rule,
+                         bool memberships)
+{
+    icai_mat all = icai_transposed(icai_zeros(call, rule->clusters, sample->total));
+    icai_mat own = icai_row_range(all, sample->first, sample->count);
+    write_table(call, sample, (tabulation){rule, memberships, icai_view_of(own)});
+    icai_sum_over_ranks(call, all.values, all.rows * all.cols);
+    return all;
+}
+
+icai_mat icai_tabulate_costs(icai_call *call, icai_rows *sample, const icai_rule *rule)
+{
+    return tabulate(call, sample, rule, false);
+}
+
+icai_mat icai_tabulate_memberships(icai_call *call, icai_rows *sample, const icai_rule *rule)
+{
+    return tabulate(call, sample, rule, true);
+}

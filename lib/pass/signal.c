@@ -1,0 +1,215 @@
+#include "pass/signal.h"
+
+#include "core/ranks.h"
+#include "linalg/dense.h"
+
+#include <float.h>
+#include <math.h>
+
+/* How far a whitener may magnify float32's rounding before the tiles must hold z. */
+static const double MOST_MAGNIFICATION = 100;
+
+/* A row this light could only overflow a float32. */
+static const double LEAST_WEIGHT = 1e-25;
+
+icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai_mat whitener,
+                           double effective)
+{
+    return (icai_signal){part, center, scale, whitener, effective, ICA_FLOAT64, .weighted = true};
+}
+
+static int64_t tile_width(const icai_signal *signal)
+{
+    return signal->to_tile.values ? signal->to_tile.rows : signal->scale.cols;
+}
+
+/* With a last column for the weights, if they vary. */
+static int64_t cached_tile_size(const icai_signal *signal)
+{
+    return (tile_width(signal) + signal->weighted) * ICAI_TILE;
+}
+
+static double longest_row(icai_mat a)
+{
+    double longest = 0;
+    for (int64_t i = 0; i < a.rows; i++)
+        longest = fmax(longest, icai_length(icai_row(a, i)));
+    return longest;
+}
+
+void icai_prepare_signal(icai_call *call, icai_signal *signal)
+{
+    const icai_rows *rows = signal->part.rows;
+    signal->weighted =
+        signal->part.rule || rows->table.weights.cols > 0 || rows->weight_factor != 1;
+    if (icai_is(&call->options->precision, "float64"))
+        return;
+    signal->precision = ICA_FLOAT32;
+    icai_mat whitener = signal->whitener;
+    if (whitener.rows == whitener.cols && longest_row(whitener) <= MOST_MAGNIFICATION)
+        signal->from_tile = whitener;
+    else
+        signal->to_tile = icai_copy(call, whitener);
+    int64_t size = icai_divide_up(rows->count, ICAI_TILE) * cached_tile_size(signal);
+    if (icai_bulk_fits(call, (double)size * sizeof(float)))
+        signal->cache = icai_bulk(call, size, sizeof(float));
+}
+
+void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map)
+{
+    signal->whitener = icai_product(call, map, signal->whitener);
+    signal->from_tile = signal->from_tile.values ? icai_product(call, map, signal->from_tile) : map;
+}
+
+/* The sums are the weight, each output's contrast sums, `cross`, and any square matrix asked for.
+ */
+typedef struct scoring {
+    const icai_signal *signal;
+    icai_request request;
+    const icai_kernels *kernels; /* of the pass's precision */
+    bool single;
+    int64_t inputs;
+    int64_t outputs;
+    const void *matrix; /* from the tile to y */
+} scoring;
+
+enum { CONTRAST_SUMS = sizeof(icai_contrast_sums) / sizeof(double) };
+
+static void *column_of(const scoring *job, void *tile, int64_t col)
+{
+    return (char *)tile + col * ICAI_TILE * job->kernels->size;
+}
+
+/* Fills `out` with the inputs and the weights. Rows that do not count become zeros, which add to no
+ * sum, so equal weights need no column. */
+static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch, void *out)
+{
+    const icai_signal *signal = job->signal;
+    int64_t width = signal->scale.cols;
+    icai_frame frame = {signal->center.values, signal->scale.values};
+    double *mask = scratch, *r = ICAI_COLUMN(mask, 1), *z = ICAI_COLUMN(r, width);
+    const double *weights = icai_part_weights(&signal->part, tile, r);
+    tile->sums[0] += tile->kernels->total(weights, tile->rows);
+    if (signal->weighted) {
+        job->kernels->center(weights, 1, (icai_frame){0}, NULL, tile->rows,
+                             column_of(job, out, job->inputs));
+        for (int64_t j = 0; j < tile->rows; j++)
+            mask[j] = weights[j] > LEAST_WEIGHT;
+        weights = mask;
+    }
+    if (!job->single || !signal->to_tile.values) {
+        job->kernels->center(tile->values, width, frame, weights, tile->rows, out);
+        return;
+    }
+    tile->kernels->center(tile->values, width, frame, weights, tile->rows, r);
+    tile->kernels->combine(signal->to_tile.values, job->inputs, width, r, tile->rows, z);
+    job->kernels->center(z, job->inputs, (icai_frame){0}, NULL, tile->rows, out);
+}
+
+/* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
+static bool score_tile(const void *shared, const icai_tile *tile)
+{
+    const scoring *job = shared;
+    const icai_signal *signal = job->signal;
+    const icai_kernels *kernels = job->kernels;
+    int64_t inputs = job->inputs, outputs = job->outputs, rows = tile->rows;
+    void *in = tile->scratch;
+    double *rest = ICAI_COLUMN(tile->scratch, inputs + 1);
+    if (job->single && signal->cache)
+        in = signal->cache + tile->first / ICAI_TILE * cached_tile_size(signal);
+    if (tile->values)
+        fill_tile(job, tile, rest, in);
+
+    const void *weights = signal->weighted ? column_of(job, in, inputs) : NULL;
+    bool square = job->request.curvature || job->request.products;
+    void *y = rest, *scores = square ? column_of(job, y, outputs) : y;
+    void *slopes = job->request.curvature ? column_of(job, y, 2 * outputs) : NULL;
+    icai_contrast_sums *sums = (icai_contrast_sums *)(tile->sums + 1);
+    double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
+
+    kernels->combine(job->matrix, outputs, inputs, in, rows, y);
+    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, slopes, sums);
+    kernels->cross(scores, outputs, in, inputs, rows, cross);
+    if (job->request.products && weights)
+        kernels->contrast(job->request.contrast, y, outputs, NULL, rows, y, NULL, sums + outputs);
+    if (square)
+        kernels->cross(slopes ? slopes : scores, outputs, slopes || weights ? y : scores, outputs,
+                       rows, square_sums);
+    return true;
+}
+
+static const void *in_precision(icai_call *call, icai_mat dense, bool single)
+{
+    if (!single)
+        return dense.values;
+    float *values = icai_raw_scratch(call, dense.rows * dense.cols, sizeof *values);
+    for (int64_t i = 0; i < dense.rows * dense.cols; i++)
+        values[i] = (float)dense.values[i];
+    return values;
+}
+
+static double *run_scoring(icai_call *call, icai_signal *signal, const scoring *job)
+{
+    int64_t inputs = job->inputs, outputs = job->outputs;
+    int64_t square = job->request.curvature || job->request.products ? outputs * outputs : 0;
+    bool from_cache = job->single && signal->cached;
+    int64_t filling =
+        1 + icai_max(signal->scale.cols + inputs, icai_rule_scratch(signal->part.rule));
+    icai_pass pass = {score_tile,
+                      job,
+                      .sums = 1 + outputs * (2 * CONTRAST_SUMS + inputs) + square,
+                      .scratch = inputs + 1 + icai_max(3 * outputs, from_cache ? 0 : filling),
+                      .work = outputs * (2 * inputs + 24) + square,
+                      .unloaded = from_cache};
+    double *sums = icai_run_pass(call, signal->part.rows, &pass);
+    /* Ranks may differ in whether they keep a cache, but the first pass always loads on all. */
+    if (signal->weight == 0)
+        signal->weight = sums[0];
+    signal->cached |= job->single && signal->cache;
+    return sums;
+}
+
+icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request)
+{
+    bool single = signal->precision == ICA_FLOAT32;
+    icai_mat to_signal = single ? signal->from_tile : signal->whitener;
+    icai_mat matrix = to_signal.values ? icai_product(call, w, to_signal) : icai_copy(call, w);
+    scoring job = {signal,
+                   request,
+                   icai_kernels_for(call->ctx, signal->precision),
+                   single,
+                   matrix.cols,
+                   matrix.rows,
+                   in_precision(call, matrix, single)};
+    double *totals = run_scoring(call, signal, &job),
+           unit = signal->weight > 0 ? 1 / signal->weight : 0;
+
+    int64_t outputs = matrix.rows;
+    icai_mat sums = icai_mat_over(totals + 1, 2 * outputs, CONTRAST_SUMS);
+    icai_mat cross = icai_mat_over(sums.values + sums.rows * sums.cols, outputs, matrix.cols);
+    icai_mat square = icai_mat_over(cross.values + cross.rows * cross.cols, outputs, outputs);
+    icai_mat means = icai_scaled(call, icai_transposed(icai_row_range(sums, 0, outputs)), unit);
+    icai_scale(cross, unit);
+    icai_mat against = request.against_signal ? to_signal : matrix;
+    icai_scores scores = {icai_row(means, 0), icai_row(means, 1), icai_row(means, 2),
+                          .cross = against.values ? icai_product_t(call, cross, against) : cross};
+    for (int64_t i = 0; i < outputs; i++)
+        scores.slope.values[i] += icai_slope_at_zero(request.contrast);
+    if (request.curvature || request.products) {
+        icai_scale(square, unit);
+        *(request.curvature ? &scores.curvature : &scores.products) = square;
+    }
+    scores.noise = (single ? FLT_EPSILON : DBL_EPSILON) * icai_largest_magnitude(scores.cross) *
+                   (1 + longest_row(matrix) / 10);
+    return scores;
+}
+
+bool icai_meets(icai_call *call, icai_signal *signal, double residual, double noise,
+                double tolerance)
+{
+    if (!call->options->precision.automatic)
+        return residual <= tolerance && tolerance > 0;
+    if (tolerance < 4 * noise && residual < 32 * noise)
+        signal->precision = ICA_FLOAT64;
+    return residual + noise <= tolerance && tolerance > 0;
+}

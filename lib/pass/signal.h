@@ -1,0 +1,62 @@
+/* The white signal z that a rotation works on, and the fused pass that scores its outputs. */
+#ifndef ICAI_SIGNAL_H
+#define ICAI_SIGNAL_H
+
+#include "pass/rule.h"
+
+/* z = whitener r, with r = (row - center) scale, under one cluster's weights.
+ *
+ * Passes in float32 read tiles that hold z, or r itself where that is accurate enough, which saves
+ * projecting in double. The first such pass keeps its tiles if memory allows. */
+typedef struct icai_signal {
+    icai_part part;
+    icai_mat center;
+    icai_mat scale;
+    icai_mat whitener;
+    double effective; /* rows */
+    ica_type precision;
+
+    icai_mat to_tile;   /* from r; absent if the tile holds r */
+    icai_mat from_tile; /* to z; absent if the tile holds z */
+    double weight;      /* of all the rows; 0 until the first pass */
+    bool weighted;
+    float *cache;
+    bool cached;
+} icai_signal;
+
+/* A signal whose passes are in double, and keep nothing. */
+icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai_mat whitener,
+                           double effective);
+
+/* Readies it for many passes, in the precision that the options ask for. */
+void icai_prepare_signal(icai_call *call, icai_signal *signal);
+
+/* Replaces z by map z. */
+void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map);
+
+typedef struct icai_request {
+    icai_contrast contrast;
+    bool against_signal; /* `cross` is with z, not with y */
+    bool curvature;
+    bool products;
+} icai_request;
+
+/* Weighted means for y = W z. A vector has an entry for each row of W. */
+typedef struct icai_scores {
+    icai_mat value;     /* G(y) */
+    icai_mat slope;     /* g'(y) */
+    icai_mat fourth;    /* y^4 */
+    icai_mat cross;     /* g(y) y' */
+    icai_mat curvature; /* g'(y_i) y_j^2 */
+    icai_mat products;  /* g(y) g(y)' */
+    double noise;       /* about the most that rounding has added to an entry of `cross` */
+} icai_scores;
+
+icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request);
+
+/* Whether a residual with this noise is surely within the tolerance. If float32 is too coarse ever
+ * to show that, later passes turn to double. */
+bool icai_meets(icai_call *call, icai_signal *signal, double residual, double noise,
+                double tolerance);
+
+#endif

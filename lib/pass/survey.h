@@ -1,0 +1,44 @@
+/* The first look at the data, with which every fit begins: it counts the rows, reports bad cells,
+ * and finds accurate moments whatever the columns' offsets and units. */
+#ifndef ICAI_SURVEY_H
+#define ICAI_SURVEY_H
+
+#include "pass/moments.h"
+
+typedef enum icai_detail {
+    ICAI_VARIANCES,
+    ICAI_COVARIANCE,
+    ICAI_COVARIANCE_OR_ROOT /* a root if there are far fewer rows than columns */
+} icai_detail;
+
+typedef struct icai_survey {
+    icai_rows rows;
+    int64_t variables;
+    int64_t criteria;
+    int64_t used;
+    int64_t dropped;
+    double weight;    /* the sum of the caller's weights */
+    double effective; /* the number of equal rows that would give means as precise */
+
+    /* In the caller's units, and their reciprocals; both 0 for a constant column. */
+    icai_mat deviations;
+    icai_mat scale;
+    icai_moments standardized;
+
+    icai_mat rounding; /* the noise that storing each column has added, in deviations */
+    icai_mat fourths;  /* the mean fourth power of each standardized column */
+} icai_survey;
+
+/* Fails only on bad cells, or if no row counts. */
+icai_survey *icai_survey_rows(icai_call *call, icai_rows rows, icai_detail detail);
+
+/* For a fit: it also needs two rows, and some variance in x and in any y. */
+icai_survey *icai_survey_data(icai_call *call, const ica_data *data, bool with_criteria,
+                              icai_detail detail);
+
+/* Each cluster's standardized moments. Without a rule they are the survey's own, which must then
+ * have more than the variances. */
+const icai_moments *icai_moments_by_rule(icai_call *call, icai_survey *survey,
+                                         const icai_rule *rule);
+
+#endif

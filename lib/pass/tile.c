@@ -1,0 +1,112 @@
+#include "pass/tile.h"
+
+#include <math.h>
+
+static bool find_bad_value(const icai_rows *rows, const icai_tile *tile, int64_t j,
+                           icai_bad_cell *bad)
+{
+    int64_t variables = rows->table.x.cols;
+    for (int64_t col = 0; col < icai_width(rows); col++) {
+        double value = ICAI_COLUMN(tile->values, col)[j];
+        if (!isfinite(value)) {
+            *bad = col < variables ? (icai_bad_cell){rows->x_name, j, col, value}
+                                   : (icai_bad_cell){"y", j, col - variables, value};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The slow way, for a tile that is known to hold something odd. */
+static bool screen(const icai_rows *rows, icai_tile *tile, icai_bad_cell *bad)
+{
+    for (int64_t j = 0; j < tile->count; j++) {
+        double weight = tile->weights[j];
+        if (weight < 0 || !isfinite(weight))
+            *bad = (icai_bad_cell){"weights", j, 0, weight};
+        else if (weight == 0 || !find_bad_value(rows, tile, j, bad))
+            continue;
+        if (!rows->drop_missing || isfinite(bad->value)) {
+            bad->row = icai_stored_row(rows, tile->first + j);
+            return false;
+        }
+        tile->weights[j] = 0;
+        tile->dropped++;
+    }
+    return true;
+}
+
+static bool any_negative(const double *values, int64_t count)
+{
+    double least = 0;
+    for (int64_t j = 0; j < count; j++)
+        least = values[j] < least ? values[j] : least;
+    return least < 0;
+}
+
+static void scale_and_count_weights(icai_tile *tile, double factor)
+{
+    tile->used = 0;
+    for (int64_t j = 0; j < tile->count; j++) {
+        tile->weights[j] *= factor;
+        tile->used += tile->weights[j] > 0;
+    }
+}
+
+static void patch_unused_rows(icai_tile *tile, int64_t width)
+{
+    if (tile->used == 0) {
+        memset(tile->values, 0, (size_t)width * ICAI_TILE * sizeof(double));
+        return;
+    }
+    int64_t source = 0;
+    while (tile->weights[source] == 0)
+        source++;
+    tile->kernels->patch(tile->values, width, tile->weights, source, tile->rows);
+}
+
+bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t table_first,
+                    icai_tile *tile, icai_bad_cell *bad)
+{
+    const icai_kernels *kernels = tile->kernels;
+    int64_t list[ICAI_TILE], *picks = rows->sampling ? list : NULL;
+    int64_t first = tile->first - table_first, count = tile->count;
+    for (int64_t j = 0; picks && j < count; j++)
+        picks[j] = icai_stored_row(rows, tile->first + j);
+
+    bool clean = kernels->load(&table->x, first, picks, count, tile->values);
+    if (rows->table.y.cols > 0)
+        clean &=
+            kernels->load(&table->y, first, picks, count, ICAI_COLUMN(tile->values, table->x.cols));
+    bool weighted = table->weights.cols > 0;
+    if (weighted)
+        clean &= kernels->load(&table->weights, first, picks, count, tile->weights) &&
+                 !any_negative(tile->weights, count);
+    for (int64_t j = 0; !weighted && j < count; j++)
+        tile->weights[j] = 1;
+    memset(tile->weights + count, 0, (size_t)(tile->rows - count) * sizeof(double));
+
+    tile->used = count;
+    tile->dropped = 0;
+    if (!clean && !screen(rows, tile, bad))
+        return false;
+    if (weighted || !clean || rows->weight_factor != 1)
+        scale_and_count_weights(tile, rows->weight_factor);
+    if (tile->used < tile->rows)
+        patch_unused_rows(tile, icai_width(rows));
+    return true;
+}
+
+void icai_widen_range(const double *values, const double *levels, double floor, int64_t count,
+                      double peaks[2])
+{
+    double least = -peaks[0], greatest = peaks[1];
+    for (int64_t j = 0; j < count; j++) {
+        if (values[j] < least && levels[j] >= floor)
+            least = values[j];
+        if (values[j] > greatest && levels[j] >= floor)
+            greatest = values[j];
+    }
+    peaks[0] = -least;
+    peaks[1] = greatest;
+}
