@@ -1,0 +1,29 @@
+/* A model's affine maps, applied to tiles. */
+#ifndef ICAI_AFFINE_H
+#define ICAI_AFFINE_H
+
+#include "model/model.h"
+
+/* out = matrix (in - center) + offset. Either vector may be absent, and none has gaps. */
+typedef struct icai_affine {
+    icai_mat center;
+    icai_mat matrix;
+    icai_mat offset;
+} icai_affine;
+
+/* `scratch` needs a column for each input. */
+void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const double *in,
+                       double *scratch, double *out);
+
+/* From x, followed by y if the cluster needs it, to its sources. */
+icai_affine icai_source_map(icai_call *call, const icai_cluster *cluster);
+
+/* The rows that an apply function was given, with y only if it is `needed`. */
+icai_rows icai_rows_to_apply(icai_call *call, const ica_model *model, const char *name,
+                             const ica_matrix *x, int64_t cols, const ica_matrix *y, bool needed);
+
+/* Fails unless the data has the model's variables, and its criteria if they are `needed`. */
+void icai_require_columns(icai_call *call, const ica_model *model, const ica_data *data,
+                          bool needed);
+
+#endif

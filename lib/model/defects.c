@@ -1,0 +1,103 @@
+/* What the rest of the library may assume of any model, whether fitted or loaded. */
+#include "model/arrays.h"
+
+#include <math.h>
+
+static bool has_extent(const ica_model *model, int64_t cluster, icai_extent extent, int64_t size)
+{
+    const int64_t sizes[] = {
+        [ICAI_EXTENT_one] = 1,
+        [ICAI_EXTENT_two] = 2,
+        [ICAI_EXTENT_variables] = model->variables,
+        [ICAI_EXTENT_criteria] = model->criteria,
+        [ICAI_EXTENT_columns] = model->variables + model->criteria,
+        [ICAI_EXTENT_components] = model->clusters[cluster].unmixing.rows,
+        [ICAI_EXTENT_any] = size,
+    };
+    return size == sizes[extent];
+}
+
+static const char *array_defect(const ica_model *model, int64_t cluster, const icai_array *array)
+{
+    icai_mat values = *icai_array_in(model, cluster, array);
+    if (!values.values)
+        return NULL;
+    if (!has_extent(model, cluster, array->rows, values.rows) ||
+        !has_extent(model, cluster, array->cols, values.cols))
+        return "has the wrong shape";
+    return icai_is_finite(values) ? NULL : "is not finite";
+}
+
+#define HAS(array) (cluster->array.values != NULL)
+#define REQUIRE(array, condition)                                                                  \
+    if (!(condition))                                                                              \
+    return #array
+
+static const char *faulty_map(const ica_model *model, const icai_cluster *cluster)
+{
+    const icai_cluster *first = model->clusters;
+    int64_t components = cluster->unmixing.rows;
+    REQUIRE(unmixing, HAS(unmixing) && components <= model->variables);
+    REQUIRE(mixing, HAS(mixing));
+    REQUIRE(center, HAS(center));
+    REQUIRE(size, HAS(size));
+    REQUIRE(flags,
+            HAS(flags) && *cluster->flags.values >= 0 && *cluster->flags.values <= UINT32_MAX);
+    REQUIRE(criteria_center, HAS(criteria_center) == (model->criteria > 0));
+    REQUIRE(criteria_unmixing, HAS(criteria_unmixing) == !!first->criteria_unmixing.values &&
+                                   (!HAS(criteria_unmixing) || model->criteria > 0));
+    REQUIRE(criteria_mixing, HAS(criteria_mixing) == HAS(criteria_unmixing));
+    REQUIRE(coefficients,
+            HAS(coefficients) == !!first->coefficients.values &&
+                (!HAS(coefficients) || (model->criteria > 0 && !HAS(criteria_unmixing))));
+    REQUIRE(regression_center, HAS(regression_center) == HAS(coefficients));
+    REQUIRE(pursuit_range, HAS(pursuit_range) == HAS(pursuit_coefficients));
+    int64_t powers = cluster->pursuit_coefficients.cols - 1;
+    REQUIRE(pursuit_coefficients,
+            !HAS(pursuit_coefficients) ||
+                (HAS(coefficients) && components > 0 && powers >= components &&
+                 powers % components == 0 && powers <= ICAI_MOST_DEGREE * components));
+    return NULL;
+}
+
+static const char *faulty_rule(const ica_model *model, const icai_cluster *cluster)
+{
+    int64_t width = model->clusters->rule_center.cols;
+    bool reads_criteria = width != model->variables;
+    REQUIRE(rule_center, HAS(rule_center) && cluster->rule_center.cols == width &&
+                             (!reads_criteria || width == model->variables + model->criteria));
+    REQUIRE(rule_weights, !HAS(rule_weights) || cluster->rule_weights.cols == width);
+    REQUIRE(rule_factors, !HAS(rule_factors) || cluster->rule_factors.cols == width);
+    REQUIRE(rule_signs, !HAS(rule_signs) || cluster->rule_signs.cols == cluster->rule_factors.rows);
+    REQUIRE(rule_bias, HAS(rule_bias));
+    REQUIRE(gate_center, HAS(gate_center) == reads_criteria);
+    REQUIRE(gate_factors, HAS(gate_factors) == reads_criteria);
+    REQUIRE(gate_bias, HAS(gate_bias) == reads_criteria);
+    return NULL;
+}
+
+static const char *faulty_array(const ica_model *model)
+{
+    REQUIRE(scale, model->scale.values);
+    REQUIRE(fuzzifier, !model->fuzzifier.values || *model->fuzzifier.values > 1);
+    const char *array = NULL;
+    for (int64_t c = 0; c < model->cluster_count && !array; c++) {
+        array = faulty_map(model, &model->clusters[c]);
+        if (!array && model->cluster_count > 1)
+            array = faulty_rule(model, &model->clusters[c]);
+    }
+    return array;
+}
+
+const char *icai_defect(const ica_model *model, const char **array)
+{
+    for (const icai_array *entry = icai_arrays; entry < icai_arrays + icai_array_count; entry++)
+        for (int64_t c = 0; c < icai_copies(model, entry); c++) {
+            const char *defect = array_defect(model, c, entry);
+            *array = entry->about.name;
+            if (defect)
+                return defect;
+        }
+    *array = faulty_array(model);
+    return *array ? "is missing or at odds with the rest" : NULL;
+}
