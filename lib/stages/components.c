@@ -1,0 +1,148 @@
+#include "stages/components.h"
+
+#include "linalg/dense.h"
+
+#include <math.h>
+
+icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize_by_default)
+{
+    icai_mat units = icai_copy(call, survey->deviations);
+    if (icai_int_or(&call->options->standardize, standardize_by_default))
+        return units;
+    icai_mat own = icai_col_range(units, 0, survey->variables);
+    double varying = 0;
+    for (int64_t i = 0; i < own.cols; i++)
+        varying += own.values[i] > 0;
+    double common = icai_length(icai_scaled(call, own, 1 / sqrt(varying)));
+    for (int64_t i = 0; i < own.cols; i++)
+        own.values[i] = own.values[i] > 0 ? common : 0;
+    return units;
+}
+
+/* The squares of the rows' shares of the variance sum to about fourth_moment / rows, and the
+ * largest share is at least that sum. */
+bool icai_is_dominated(double fourth_moment, double rows)
+{
+    return fourth_moment > 0.51 * rows;
+}
+
+void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey)
+{
+    draft->rows = icai_scalar(call, (double)survey->used);
+    draft->dropped_rows = icai_scalar(call, (double)survey->dropped);
+}
+
+ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char *projection,
+                          int64_t clusters, icai_mat units)
+{
+    ica_model *draft = ICAI_NEW(call, ica_model, 1);
+    *draft = (ica_model){.variables = survey->variables,
+                         .criteria = survey->criteria,
+                         .cluster_count = clusters,
+                         .clusters = ICAI_NEW(call, icai_cluster, clusters),
+                         .projection = projection,
+                         .rotation = "",
+                         .scale = units};
+    icai_store_row_counts(call, draft, survey);
+    bool dominated = icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->effective);
+    for (int64_t c = 0; c < clusters; c++) {
+        icai_flag(call, &draft->clusters[c], dominated ? ICA_FLAG_DOMINANT_ROW : 0);
+        draft->clusters[c].size = icai_scalar(call, survey->weight);
+    }
+    return draft;
+}
+
+int64_t icai_components_within(const icai_call *call, int64_t automatic, int64_t available)
+{
+    return icai_min(icai_int_or(&call->options->components, automatic), available);
+}
+
+void icai_flag_shortfall(icai_call *call, icai_cluster *cluster)
+{
+    if (cluster->unmixing.rows < icai_int_or(&call->options->components, 0))
+        icai_flag(call, cluster, ICA_FLAG_FEWER_COMPONENTS);
+}
+
+/* Each component's share of the variance of some columns, measured in the projection's units. */
+static icai_mat explained_shares(icai_call *call, const ica_model *draft, const icai_local *local,
+                                 icai_mat covariances, int64_t first, int64_t count)
+{
+    icai_mat factors = icai_reciprocals(
+        call, icai_between(call, ICAI_NONE, icai_col_range(local->scale, first, count),
+                           icai_col_range(draft->scale, first, count)));
+    icai_mat parts =
+        icai_between(call, ICAI_NONE, icai_col_range(covariances, first, count), factors);
+    icai_mat spreads = icai_roots(call, icai_col_range(local->moments->variances, first, count));
+    double whole = icai_length(icai_between(call, ICAI_NONE, spreads, factors));
+    icai_mat shares = icai_zeros(call, 1, parts.rows);
+    for (int64_t n = 0; whole > 0 && n < parts.rows; n++)
+        shares.values[n] = icai_square(icai_length(icai_row(parts, n)) / whole);
+    return shares;
+}
+
+/* Each row is a component's pattern in x: its covariance with what the criteria leave of x. For
+ * correlated components it is the regression on all of them, so that it still undoes the map. */
+static icai_mat patterns_of(icai_call *call, const icai_cluster *cluster, const icai_local *local,
+                            icai_mat map, icai_mat covariances, bool correlated)
+{
+    int64_t variables = cluster->center.cols;
+    if (correlated)
+        covariances = icai_solve(
+            call, icai_product_t(call, icai_col_range(covariances, 0, map.cols), map), covariances);
+    icai_mat own_units =
+        icai_between(call, ICAI_NONE, covariances, icai_reciprocals(call, local->scale));
+    icai_mat patterns = icai_col_range(own_units, 0, variables);
+    if (cluster->criteria_mixing.values)
+        icai_add(patterns, -1,
+                 icai_product_t(call,
+                                icai_col_range(own_units, variables, own_units.cols - variables),
+                                cluster->criteria_mixing));
+    return patterns;
+}
+
+static double sign_of_largest(icai_mat vector)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < vector.cols; i++)
+        if (fabs(ICAI_AT(vector, 0, i)) > fabs(largest))
+            largest = ICAI_AT(vector, 0, i);
+    return largest < 0 ? -1 : 1;
+}
+
+icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
+                                       icai_cluster *cluster, const icai_local *local, icai_mat map,
+                                       icai_sources sources)
+{
+    int64_t variables = draft->variables, criteria = local->scale.cols - variables,
+            count = map.rows;
+    cluster->center = icai_col_range(local->moments->mean, 0, variables);
+    if (criteria > 0)
+        cluster->criteria_center = icai_col_range(local->moments->mean, variables, criteria);
+
+    icai_mat covariances = icai_covariance_with(call, local->moments, map);
+    icai_mat patterns =
+        patterns_of(call, cluster, local, map, covariances, sources == ICAI_CORRELATED);
+    icai_mat shares = cluster->coefficients.values && criteria > 0
+                          ? explained_shares(call, draft, local, covariances, variables, criteria)
+                          : explained_shares(call, draft, local, covariances, 0, variables);
+    bool arrange = sources != ICAI_WHITE_IN_ORDER;
+    const int64_t *order =
+        icai_descending_order(call, arrange ? shares : icai_zeros(call, 1, count));
+    icai_mat signs = icai_filled(call, 1, count, 1);
+    cluster->explained_variance = icai_zeros(call, 1, count);
+    cluster->deviations = icai_zeros(call, 1, count);
+    for (int64_t n = 0; n < count; n++) {
+        if (arrange)
+            signs.values[n] = sign_of_largest(icai_row(patterns, order[n]));
+        cluster->explained_variance.values[n] = shares.values[order[n]];
+        cluster->deviations.values[n] = icai_length(icai_row(patterns, order[n]));
+    }
+    cluster->mixing = icai_transposed(
+        icai_between(call, signs, icai_rows_in_order(call, patterns, order, count), ICAI_NONE));
+    icai_mat unmixing = icai_between(call, signs, icai_rows_in_order(call, map, order, count),
+                                     icai_col_range(local->scale, 0, map.cols));
+    cluster->unmixing = icai_copy(call, icai_col_range(unmixing, 0, variables));
+    if (map.cols > variables)
+        cluster->criteria_unmixing = icai_col_range(unmixing, variables, criteria);
+    return (icai_arrangement){order, signs};
+}

@@ -1,0 +1,57 @@
+/* What every stage does last: it turns a cluster's components into a model's arrays. */
+#ifndef ICAI_COMPONENTS_H
+#define ICAI_COMPONENTS_H
+
+#include "model/model.h"
+#include "pass/survey.h"
+
+/* One cluster's rows, and their moments for r = (row - mean) scale. A map takes r, or its part that
+ * is x, to components. */
+typedef struct icai_local {
+    icai_part part;
+    const icai_moments *moments;
+    icai_mat scale;
+} icai_local;
+
+static inline icai_local icai_all_rows(icai_survey *survey)
+{
+    return (icai_local){{&survey->rows, NULL, 0}, &survey->standardized, survey->scale};
+}
+
+/* What a projection divides each column by. */
+icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize_by_default);
+
+/* A draft with empty clusters. */
+ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char *projection,
+                          int64_t clusters, icai_mat units);
+
+void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey);
+
+/* Whether a variable of variance 1 with this fourth moment owes most of that to one row. */
+bool icai_is_dominated(double fourth_moment, double rows);
+
+/* The number of components that the option asks for, within what is `available`. */
+int64_t icai_components_within(const icai_call *call, int64_t automatic, int64_t available);
+
+/* Flags a cluster that has fewer than the option asked for. */
+void icai_flag_shortfall(icai_call *call, icai_cluster *cluster);
+
+typedef enum icai_sources {
+    ICAI_WHITE,
+    ICAI_WHITE_IN_ORDER, /* and not to be sorted or flipped */
+    ICAI_CORRELATED
+} icai_sources;
+
+/* Stored component i is signs[i] times component order[i] of the map. */
+typedef struct icai_arrangement {
+    const int64_t *order;
+    icai_mat signs;
+} icai_arrangement;
+
+/* Sorts and signs the unit-variance components of `map`, and stores them in the caller's units.
+ * The cluster's criteria_mixing and coefficients must be there already, if it has them. */
+icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
+                                       icai_cluster *cluster, const icai_local *local, icai_mat map,
+                                       icai_sources sources);
+
+#endif

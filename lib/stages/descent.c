@@ -1,0 +1,175 @@
+#include "stages/descent.h"
+
+#include "core/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double knob(const char *name, double value)
+{
+    return getenv(name) ? atof(getenv(name)) : value;
+}
+
+enum { MEMORY = 32, MOST_TRIALS = 8 };
+
+icai_mat icai_tail_signs(icai_call *call, icai_mat w, const icai_scores *scores)
+{
+    icai_mat signs = icai_zeros(call, 1, w.rows);
+    for (int64_t i = 0; i < w.rows; i++) {
+        double variance = icai_dot(icai_row(w, i), icai_row(w, i));
+        signs.values[i] =
+            ICAI_AT(scores->slope, 0, i) * variance >= ICAI_AT(scores->cross, i, i) ? 1 : -1;
+    }
+    return signs;
+}
+
+/* The latest steps, and the change of the gradient over each, in a ring. */
+typedef struct history {
+    icai_mat steps[MEMORY];
+    icai_mat changes[MEMORY];
+    double products[MEMORY];
+    int64_t size;
+    int64_t count;
+    int64_t next;
+} history;
+
+static void remember(history *past, icai_mat step, icai_mat change)
+{
+    double product = icai_dot(step, change);
+    if (!(product > 0))
+        return;
+    int64_t place = past->next++ % past->size;
+    icai_assign(past->steps[place], step);
+    icai_assign(past->changes[place], change);
+    past->products[place] = product;
+    past->count = icai_min(past->count + 1, past->size);
+}
+
+typedef struct walker {
+    const icai_landscape *land;
+    icai_signal *signal;
+    icai_solution *solution;
+    icai_slope here;
+    double noise;
+    icai_mat signs;
+    icai_mat hessian;
+    history past;
+} walker;
+
+/* The two-loop recursion, around the landscape's own guess at the Hessian. */
+static icai_mat direction(icai_call *call, const walker *walk)
+{
+    const history *past = &walk->past;
+    icai_mat q = icai_scaled(call, walk->here.gradient, -1);
+    double along[MEMORY];
+    for (int64_t age = 0; age < past->count; age++) {
+        int64_t k = (past->next - 1 - age) % past->size;
+        along[k] = icai_dot(past->steps[k], q) / past->products[k];
+        icai_add(q, -along[k], past->changes[k]);
+    }
+    q = walk->land->divide(call, walk->hessian, q);
+    if (past->count > 0 && knob("GAMMA", 0)) {
+        int64_t k = (past->next - 1) % past->size;
+        double gamma =
+            past->products[k] /
+            icai_dot(past->changes[k], walk->land->divide(call, walk->hessian, past->changes[k]));
+        icai_scale(q, gamma * knob("GAMMA", 0));
+    }
+    for (int64_t age = past->count - 1; age >= 0; age--) {
+        int64_t k = (past->next - 1 - age) % past->size;
+        icai_add(q, along[k] - icai_dot(past->changes[k], q) / past->products[k], past->steps[k]);
+    }
+    return q;
+}
+
+static void arrive(icai_call *call, walker *walk, icai_mat w, const icai_scores *scores,
+                   icai_slope slope)
+{
+    const icai_landscape *land = walk->land;
+    icai_mat signs = land->signs(call, w, scores);
+    if (icai_dot(signs, walk->signs) != (double)signs.cols) {
+        slope = land->slope(call, w, scores, signs);
+        if (knob("FLUSH", 0))
+            walk->past.count = 0;
+    }
+    icai_assign(walk->signs, signs);
+    icai_assign(walk->here.gradient, slope.gradient);
+    walk->here.loss = slope.loss;
+    walk->noise = scores->noise;
+    if (scores->curvature.values || walk->solution->iterations < 0 || !knob("EVERY", 5))
+        icai_assign(walk->hessian, land->hessian(call, w, scores, signs));
+    icai_assign(walk->solution->w, w);
+    if (land->describes)
+        icai_describe_from(walk->solution, scores);
+}
+
+/* Near the end the loss changes by less than its rounding, but its slope still tells. */
+static bool is_progress(const walker *walk, icai_slope there, icai_mat step)
+{
+    double promised = icai_dot(walk->here.gradient, step), gained = there.loss - walk->here.loss;
+    double rounding = 4 * walk->noise * (double)step.rows;
+    return gained <= 1e-4 * promised ||
+           (gained <= rounding && icai_dot(there.gradient, step) <= -0.9 * promised);
+}
+
+static bool try_step(icai_call *call, walker *walk, bool curvature)
+{
+    const icai_landscape *land = walk->land;
+    icai_mat step = direction(call, walk);
+    double longest = 0;
+    for (int64_t i = 0; i < step.rows; i++)
+        longest = fmax(longest, sqrt(icai_dot(icai_row(step, i), icai_row(step, i))));
+    if (longest > knob("LONGEST", 0.5))
+        icai_scale(step, knob("LONGEST", 0.5) / longest);
+    for (int trial = 0; trial < MOST_TRIALS; trial++) {
+        icai_mark mark = icai_here(call);
+        icai_mat w = land->move(call, walk->solution->w, step);
+        icai_scores scores = land->score(call, walk->signal, w, curvature);
+        icai_slope there = land->slope(call, w, &scores, walk->signs);
+        if (is_progress(walk, there, step)) {
+            remember(&walk->past, step, icai_plus(call, there.gradient, -1, walk->here.gradient));
+            arrive(call, walk, w, &scores, there);
+            return true;
+        }
+        /* To where the slope along the step would cross zero. */
+        double before = icai_dot(walk->here.gradient, step), after = icai_dot(there.gradient, step);
+        icai_scale(step, after > 0 ? fmax(0.1, fmin(0.5, before / (before - after))) : 0.3);
+        icai_rewind(call, mark);
+    }
+    return false;
+}
+
+void icai_descend(icai_call *call, const icai_landscape *landscape, icai_signal *signal,
+                  icai_goal goal, icai_solution *solution)
+{
+    int64_t n = solution->w.rows, every = (int64_t)knob("EVERY", 5);
+    walker walk = {landscape,
+                   signal,
+                   solution,
+                   .here.gradient = icai_zeros(call, n, n),
+                   .signs = icai_zeros(call, 1, n),
+                   .hessian = icai_zeros(call, n, n),
+                   .past.size = (int64_t)knob("MEMORY", 12)};
+    for (int64_t k = 0; k < walk.past.size; k++) {
+        walk.past.steps[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
+        walk.past.changes[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
+    }
+    icai_mark mark = icai_here(call);
+    icai_scores scores = landscape->score(call, signal, solution->w, every > 0);
+    arrive(call, &walk, solution->w, &scores, (icai_slope){0});
+    for (int64_t taken = 0;; taken++, solution->iterations++) {
+        icai_rewind(call, mark);
+        solution->loss = walk.here.loss;
+        solution->residual = icai_largest_magnitude(walk.here.gradient);
+        solution->converged =
+            icai_meets(call, signal, solution->residual, walk.noise, goal.tolerance);
+        icai_report(call, solution->iterations, solution->loss, solution->residual, goal.tolerance);
+        if (solution->converged || solution->iterations >= goal.limit)
+            return;
+        if (try_step(call, &walk, every > 0 && taken % every == every - 1))
+            continue;
+        if (walk.past.count == 0 && goal.tolerance > 0)
+            return;
+        walk.past.count = 0;
+    }
+}

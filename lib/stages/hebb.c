@@ -1,0 +1,94 @@
+#include "stages/hebb.h"
+
+#include "core/progress.h"
+#include "linalg/dense.h"
+
+#include <math.h>
+
+enum { UPDATES = 50000 };
+
+typedef struct lessons {
+    icai_mat inputs;
+    icai_mat weights;
+} lessons;
+
+/* No more rows than the rule could visit. */
+static lessons gather_lessons(icai_call *call, const icai_signal *signal)
+{
+    const icai_part *part = &signal->part;
+    if (part->rows->read || call->ranks.size > 1)
+        icai_fail(call, ICA_ERR_OPTION, "option online needs the rows in memory, on one process");
+    icai_rows sample = icai_sample(call, part->rows, (int64_t)(signal->effective / UPDATES));
+    icai_mat all = icai_gather(call, &sample), weights = icai_col(all, all.cols - 1);
+    icai_mat rows = icai_col_range(all, 0, signal->scale.cols);
+    for (int64_t j = 0; j < rows.rows; j++)
+        icai_add(icai_row(rows, j), -1, icai_col_range(signal->center, 0, rows.cols));
+    if (part->rule) {
+        icai_mat u = icai_col(icai_tabulate_memberships(call, &sample, part->rule), part->cluster);
+        for (int64_t j = 0; j < u.cols; j++)
+            ICAI_AT(weights, 0, j) *= pow(ICAI_AT(u, 0, j), fmax(1, part->rule->fuzzifier));
+    }
+    icai_mat map = icai_between(call, ICAI_NONE, signal->whitener, signal->scale);
+    return (lessons){icai_product_t(call, rows, map), weights};
+}
+
+/* Each row appears in proportion to its weight, so equal rows appear once each; then a shuffle. */
+static void plan_epoch(icai_random *random, icai_mat weights, int64_t count, int64_t *plan)
+{
+    double spacing = icai_sum(weights) / (double)count, reached = ICAI_AT(weights, 0, 0);
+    double phase = icai_uniform(random);
+    for (int64_t i = 0, row = 0; i < count; i++) {
+        while (reached <= ((double)i + phase) * spacing && row + 1 < weights.cols)
+            reached += ICAI_AT(weights, 0, ++row);
+        int64_t place = (int64_t)(icai_uniform(random) * (double)(i + 1));
+        plan[i] = plan[place];
+        plan[place] = row;
+    }
+}
+
+static void learn_row(icai_neuron neuron, icai_mat v, double step, icai_mat w, double *g,
+                      icai_mat error)
+{
+    icai_assign(error, v);
+    for (int64_t i = 0; i < w.rows; i++) {
+        double y = icai_dot(icai_row(w, i), v);
+        g[i] = neuron == ICAI_LINEAR ? y : neuron == ICAI_SUB_GAUSSIAN ? tanh(y) : y - tanh(y);
+        icai_add(error, -g[i], icai_row(w, i));
+    }
+    for (int64_t i = 0; i < w.rows; i++)
+        icai_add(icai_row(w, i), step * g[i], error);
+}
+
+int64_t icai_learn_online(icai_call *call, const icai_signal *signal, icai_neuron neuron,
+                          int64_t most_epochs, icai_mat w)
+{
+    lessons set = gather_lessons(call, signal);
+    int64_t count = 0;
+    double power = 0;
+    for (int64_t j = 0; j < set.inputs.rows; j++) {
+        icai_mat v = icai_row(set.inputs, j);
+        count += ICAI_AT(set.weights, 0, j) > 0;
+        power += ICAI_AT(set.weights, 0, j) * icai_dot(v, v) / (double)v.cols;
+    }
+    if (power == 0)
+        return 0;
+    power /= icai_sum(set.weights);
+    int64_t epochs = icai_min(most_epochs, icai_divide_up(UPDATES, count)), done = 0;
+    int64_t *plan = ICAI_NEW(call, int64_t, count);
+    double *g = ICAI_NEW(call, double, w.rows);
+    icai_mat error = icai_zeros(call, 1, w.cols);
+    for (int64_t epoch = 0; epoch < epochs; epoch++) {
+        plan_epoch(&call->random, set.weights, count, plan);
+        for (int64_t i = 0; i < count; i++, done++) {
+            icai_mat v = icai_row(set.inputs, plan[i]);
+            /* The cap keeps one long row from throwing W out of bounds. */
+            double step = fmin(0.05 / power / (1 + (double)done / 500), 0.5 / icai_dot(v, v));
+            learn_row(neuron, v, step, w, g, error);
+            if (done % 64 == 0) {
+                icai_heartbeat(call);
+                icai_stop_if_cancelled(call);
+            }
+        }
+    }
+    return epochs;
+}

@@ -1,0 +1,89 @@
+#include "stages/whiten.h"
+
+#include "core/progress.h"
+#include "stages/hebb.h"
+#include "stages/sphere.h"
+
+#include <math.h>
+
+/* Averaged over the rows, Oja's update y (v' - y'W) is WS - WSW'W, and needs no more passes. */
+static icai_mat oja_update(icai_call *call, const icai_moments *v, icai_mat w, double *variance)
+{
+    icai_mat ws = icai_covariance_with(call, v, w);
+    *variance = icai_dot(ws, w);
+    return icai_plus(call, ws, -1, icai_product(call, icai_product_t(call, ws, w), w));
+}
+
+/* Oja's rule finds the principal subspace, but not its axes; whitening its outputs gives those. */
+static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat sizes, int64_t count,
+                              ica_model *draft)
+{
+    const icai_options *options = call->options;
+    icai_moments v = icai_rescaled(call, &survey->standardized, sizes);
+    icai_mat w = icai_orthonormal(call, icai_random_matrix(call, count, sizes.cols));
+    int64_t iteration = 0, limit = options->oja_max_iter.integer;
+    double tolerance = options->oja_tol.real, residual, variance;
+    if (options->online.integer) {
+        icai_signal signal = icai_signal_of(icai_all_rows(survey).part, v.mean,
+                                            icai_between(call, ICAI_NONE, survey->scale, sizes),
+                                            icai_identity(call, sizes.cols), survey->effective);
+        iteration = limit = icai_learn_online(call, &signal, ICAI_LINEAR, limit, w);
+        tolerance = ICAI_ONLINE_TOLERANCE;
+    }
+    icai_begin_run(call, 0.1);
+    for (;; iteration++) {
+        icai_mark mark = icai_here(call);
+        icai_mat update = oja_update(call, &v, w, &variance);
+        residual = icai_largest_magnitude(update);
+        icai_report(call, iteration, -variance, residual, tolerance);
+        if (residual < tolerance || iteration == limit)
+            break;
+        icai_add(w, 0.5, update);
+        icai_rewind(call, mark);
+    }
+    draft->clusters->iterations = icai_scalar(call, (double)iteration);
+    draft->clusters->residual = icai_scalar(call, residual);
+    draft->projection_converged = icai_scalar(call, residual < tolerance);
+    icai_flag(call, draft->clusters, residual < tolerance ? 0 : ICA_FLAG_NOT_CONVERGED);
+
+    icai_eigen outputs =
+        icai_eigen_of(call, icai_product_t(call, icai_covariance_with(call, &v, w), w));
+    icai_mat axes = icai_principal_whitener(call, outputs, icai_count_above(outputs.values, 1e-14));
+    return icai_between(call, ICAI_NONE, icai_product(call, axes, w), sizes);
+}
+
+ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey)
+{
+    const icai_setting *method = &call->options->whitening;
+    ica_model *draft = icai_new_draft(call, survey, "whiten", 1, icai_units(call, survey, false));
+    icai_mat sizes = icai_relative_sizes(call, survey, draft->scale);
+    icai_axes axes = icai_principal_axes(call, icai_spectrum_of_x(call, survey), sizes);
+    int64_t rank = axes.whitener.rows, count = icai_components_within(call, rank, rank);
+
+    icai_mat map = icai_row_range(axes.whitener, 0, count);
+    bool zca = icai_is(method, "zca") && count == survey->variables;
+    if (zca)
+        map = icai_product(call, icai_transposed(axes.directions), map);
+    /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
+    if (icai_is(method, "oja") && count > 0)
+        map = whiten_by_oja(call, survey, icai_scaled(call, sizes, 1 / axes.deviations.values[0]),
+                            count, draft);
+
+    icai_local all = icai_all_rows(survey);
+    icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),
+                          zca ? ICAI_WHITE_IN_ORDER : ICAI_WHITE);
+    draft->rank = icai_scalar(call, (double)rank);
+    icai_flag_shortfall(call, draft->clusters);
+    icai_flag(call, draft->clusters, survey->used < 2 * count ? ICA_FLAG_FEW_ROWS : 0);
+    return draft;
+}
+
+static ica_model *draft_whitening(icai_call *call, const void *data)
+{
+    return icai_draft_whitening(call, icai_survey_data(call, data, false, ICAI_COVARIANCE_OR_ROOT));
+}
+
+ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)
+{
+    return icai_make_model(ctx, "whiten", ICAI_COLLECTIVE, draft_whitening, data, out);
+}
