@@ -1,0 +1,38 @@
+# The ica command. Its dependencies are its own: without them only the library is built.
+
+include(CheckLanguage)
+check_language(CXX)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(ICA_COMMAND QUIET IMPORTED_TARGET GLOBAL glib-2.0>=2.68 sndfile)
+endif()
+find_path(ICA_CSV_INCLUDE_DIR csv.h)
+find_library(ICA_CSV_LIBRARY csv)
+if(NOT (CMAKE_CXX_COMPILER AND ICA_COMMAND_FOUND AND ICA_CSV_INCLUDE_DIR AND ICA_CSV_LIBRARY))
+  message(STATUS "Not building the ica command: it needs libcsv, libsndfile, GLib and a C++ compiler")
+  return()
+endif()
+enable_language(CXX)
+
+add_library(ica_command_number OBJECT number.cpp)
+set_target_properties(ica_command_number PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+target_link_libraries(ica_command_number PRIVATE ica_warnings)
+
+# All but main, so that tests and the fuzzer can link it. They bring their own libica.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(ica_command_parts STATIC ${sources} $<TARGET_OBJECTS:ica_command_number>)
+target_include_directories(ica_command_parts
+  PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${ICA_CSV_INCLUDE_DIR})
+target_compile_definitions(ica_command_parts PUBLIC _GNU_SOURCE)
+target_link_libraries(ica_command_parts PUBLIC
+  PkgConfig::ICA_COMMAND ${ICA_CSV_LIBRARY} ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES} Threads::Threads m
+  ica_warnings)
+
+add_executable(ica_command main.c)
+target_link_libraries(ica_command PRIVATE ica_command_parts ica)
+file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(ica_command PROPERTIES
+  OUTPUT_NAME ica LINKER_LANGUAGE C INSTALL_RPATH "$ORIGIN/${library_from_program}")
+if(ICA_INSTALL)
+  install(TARGETS ica_command)
+endif()

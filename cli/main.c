@@ -1,0 +1,100 @@
+/* The ica command: independent components of a table or a recording. */
+#include "report.h"
+#include "text.h"
+#include "verbs.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool run_show(const cli_arguments *arguments, GError **error)
+{
+    g_autoptr(ica_model) model = NULL;
+    ica_ctx *ctx = arguments->ctx;
+    if (!succeeded(ctx, ica_model_load(ctx, arguments->files[0], &model), error))
+        return false;
+    report_print(ctx, model);
+    return true;
+}
+
+typedef struct cli_command {
+    const char *name, *operands;
+    int file_count;
+    cli_verb verb;
+    bool (*run)(const cli_arguments *arguments, GError **error);
+    const char *summary;
+} cli_command;
+
+static const cli_command commands[] = {
+    {"fit", "DATA [-o MODEL]", 1, VERB_FIT, run_fit,
+     "Find the independent components of a table or a recording, and report."},
+    {"apply", "MODEL DATA [-o FILE]", 2, VERB_APPLY, run_apply,
+     "Write each row's components, as CSV or, if FILE is named so, as audio."},
+    {"show", "MODEL", 1, VERB_SHOW, run_show, "Print a saved model's report."},
+};
+
+static void print_overview(FILE *stream)
+{
+    (void)fputs("Independent component analysis of tables and recordings.\n\n", stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        (void)fprintf(stream, "  ica %s %s\n      %s\n", commands[i].name, commands[i].operands,
+                      commands[i].summary);
+    (void)fputs(
+        "\nExamples:\n"
+        "  ica fit shops.csv --criteria A,B --ignore date --clusters 2 -o shops.ica\n"
+        "  ica fit mixed.wav -o voices.ica\n"
+        "  ica apply voices.ica mixed.wav -o voices.wav\n"
+        "\nFor the flags: ica fit --help, ica apply --help. For the version: ica --version.\n",
+        stream);
+}
+
+static bool run_command(const cli_command *command, int argc, char **argv, GError **error)
+{
+    g_auto(cli_arguments) arguments = {0};
+    if (!arguments_parse(&arguments, command->verb, argc, argv, error))
+        return false;
+    if (arguments.values[FLAG_HELP]) {
+        printf("Usage: ica %s %s [FLAGS]\n%s\n", command->name, command->operands,
+               command->summary);
+        print_flags(command->verb);
+        return true;
+    }
+    if (arguments.file_count != command->file_count)
+        return FAIL(error, EXIT_USAGE, "usage: ica %s %s [FLAGS]; see ica %s --help", command->name,
+                    command->operands, command->name);
+    return command->run(&arguments, error);
+}
+
+static bool run(int argc, char **argv, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return run_command(&commands[i], argc, argv, error);
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[0]))
+        print_overview(stdout);
+    else if (strcmp(argv[0], "--version") == 0)
+        printf("ica %s\n", ica_version());
+    else
+        return FAIL(error, EXIT_USAGE, "\"%s\" is not fit, apply or show; see ica --help", argv[0]);
+    return true;
+}
+
+static bool flush_results(GError **error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(error, EXIT_FILE, "cannot write to standard output: %s", g_strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    g_autoptr(GError) error = NULL;
+    if (run(argc - 1, argv + 1, &error) && flush_results(&error))
+        return EXIT_SUCCESS;
+    note("%s", error->message);
+    return error->code;
+}
