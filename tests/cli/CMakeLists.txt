@@ -1,0 +1,22 @@
+# The command's parts are tested here, in C, so that the sanitizers see them. The Python tests in
+# this folder drive the whole program.
+
+if(NOT TARGET ica_command)
+  return()
+endif()
+
+ica_add_tests(${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(helpers_cli PUBLIC ica_command_parts ica_static)
+set_target_properties(test_cli_metadata test_cli_tables test_cli_threads
+  PROPERTIES LINKER_LANGUAGE C)
+
+# GLib's own allocator locks in a way that the sanitizers cannot see.
+set_tests_properties(cli.metadata cli.tables cli.threads PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
+
+if(ICA_FUZZ)
+  add_executable(fuzz_table fuzz_table.c)
+  target_link_libraries(fuzz_table PRIVATE helpers_cli)
+  target_link_options(fuzz_table PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_table PROPERTIES
+    LINKER_LANGUAGE C ICA_SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
+endif()
