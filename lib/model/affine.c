@@ -9,8 +9,8 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
 {
     icai_mat matrix = map->matrix;
     if (map->center.values) {
-        tile->kernels->center(in, matrix.cols, (icai_frame){map->center.values, NULL}, NULL,
-                              tile->rows, scratch);
+        tile->kernels->center(in, matrix.cols, (icai_frame){map->center.values, map->scale.values},
+                              NULL, tile->rows, scratch);
         in = scratch;
     }
     tile->kernels->combine(matrix.values, matrix.rows, matrix.cols, in, tile->rows, out);
@@ -24,10 +24,15 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
 icai_affine icai_source_map(icai_call *call, const icai_cluster *cluster)
 {
     if (!cluster->criteria_unmixing.values)
-        return (icai_affine){cluster->center, cluster->unmixing, ICAI_NONE};
-    return (icai_affine){icai_side_by_side(call, cluster->center, cluster->criteria_center),
-                         icai_side_by_side(call, cluster->unmixing, cluster->criteria_unmixing),
-                         ICAI_NONE};
+        return (icai_affine){cluster->unmixing, .center = cluster->center};
+    return (icai_affine){icai_side_by_side(call, cluster->unmixing, cluster->criteria_unmixing),
+                         .center =
+                             icai_side_by_side(call, cluster->center, cluster->criteria_center)};
+}
+
+icai_mat icai_model_scale(icai_call *call, const ica_model *model, int64_t first, int64_t count)
+{
+    return icai_reciprocals(call, icai_col_range(model->scale, first, count));
 }
 
 static _Noreturn void lack_criteria(icai_call *call)

@@ -4,10 +4,11 @@
 
 #include "model/model.h"
 
-/* out = matrix (in - center) + offset. Either vector may be absent, and none has gaps. */
+/* out = matrix ((in - center) scale) + offset. Any vector may be absent, and none has gaps. */
 typedef struct icai_affine {
-    icai_mat center;
     icai_mat matrix;
+    icai_mat center;
+    icai_mat scale;
     icai_mat offset;
 } icai_affine;
 
@@ -17,6 +18,9 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
 
 /* From x, followed by y if the cluster needs it, to its sources. */
 icai_affine icai_source_map(icai_call *call, const icai_cluster *cluster);
+
+/* The reciprocals of the model's scale, for some of its columns. */
+icai_mat icai_model_scale(icai_call *call, const ica_model *model, int64_t first, int64_t count);
 
 /* The rows that an apply function was given, with y only if it is `needed`. */
 icai_rows icai_rows_to_apply(icai_call *call, const ica_model *model, const char *name,

@@ -107,11 +107,14 @@ static void inverse_transform(icai_call *call, void *arguments)
     const icai_cluster *cluster = cluster_of(call, asked);
     icai_affine map = {.matrix = cluster->mixing, .offset = cluster->center};
     icai_rows rows = icai_rows_to_apply(call, asked->model, "sources", asked->in, map.matrix.cols,
-                                        asked->y, cluster->criteria_mixing.values);
-    if (cluster->criteria_mixing.values) {
+                                        asked->y, cluster->scaled_criteria_mixing.values);
+    if (cluster->scaled_criteria_mixing.values) {
         map.center =
             icai_side_by_side(call, icai_zeros(call, 1, map.matrix.cols), cluster->criteria_center);
-        map.matrix = icai_side_by_side(call, map.matrix, cluster->criteria_mixing);
+        map.scale = icai_side_by_side(
+            call, icai_filled(call, 1, map.matrix.cols, 1),
+            icai_model_scale(call, asked->model, map.matrix.rows, asked->model->criteria));
+        map.matrix = icai_side_by_side(call, map.matrix, cluster->scaled_criteria_mixing);
     }
     run_mapping(call, rows, "x", (mapping){map, .out = asked->out});
 }

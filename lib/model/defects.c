@@ -46,16 +46,16 @@ static const char *faulty_map(const ica_model *model, const icai_cluster *cluste
     REQUIRE(criteria_center, HAS(criteria_center) == (model->criteria > 0));
     REQUIRE(criteria_unmixing, HAS(criteria_unmixing) == !!first->criteria_unmixing.values &&
                                    (!HAS(criteria_unmixing) || model->criteria > 0));
-    REQUIRE(criteria_mixing, HAS(criteria_mixing) == HAS(criteria_unmixing));
-    REQUIRE(coefficients,
-            HAS(coefficients) == !!first->coefficients.values &&
-                (!HAS(coefficients) || (model->criteria > 0 && !HAS(criteria_unmixing))));
-    REQUIRE(regression_center, HAS(regression_center) == HAS(coefficients));
+    REQUIRE(scaled_criteria_mixing, HAS(scaled_criteria_mixing) == HAS(criteria_unmixing));
+    REQUIRE(scaled_coefficients,
+            HAS(scaled_coefficients) == !!first->scaled_coefficients.values &&
+                (!HAS(scaled_coefficients) || (model->criteria > 0 && !HAS(criteria_unmixing))));
+    REQUIRE(regression_center, HAS(regression_center) == HAS(scaled_coefficients));
     REQUIRE(pursuit_range, HAS(pursuit_range) == HAS(pursuit_coefficients));
     int64_t powers = cluster->pursuit_coefficients.cols - 1;
     REQUIRE(pursuit_coefficients,
             !HAS(pursuit_coefficients) ||
-                (HAS(coefficients) && components > 0 && powers >= components &&
+                (HAS(scaled_coefficients) && components > 0 && powers >= components &&
                  powers % components == 0 && powers <= ICAI_MOST_DEGREE * components));
     return NULL;
 }

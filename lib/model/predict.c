@@ -25,6 +25,7 @@ typedef struct predictor {
     const ica_model *model;
     const icai_cluster *first;
     const icai_rule *gate;
+    icai_mat x_scale;
     const ica_matrix *out; /* or else the errors are summed, after scaling by: */
     icai_mat scale;
 } predictor;
@@ -37,19 +38,19 @@ static int64_t cluster_scratch(const ica_model *model)
     return model->variables + basis;
 }
 
-static void predict_in_cluster(const icai_cluster *cluster, const icai_tile *tile, double *scratch,
-                               double *out)
+static void predict_in_cluster(const predictor *job, const icai_cluster *cluster,
+                               const icai_tile *tile, double *scratch, double *out)
 {
-    int64_t variables = cluster->center.cols, criteria = cluster->coefficients.rows;
+    int64_t variables = cluster->center.cols, criteria = cluster->scaled_coefficients.rows;
     if (!cluster->pursuit_coefficients.values) {
-        icai_affine line = {icai_col_range(cluster->regression_center, 0, variables),
-                            cluster->coefficients,
+        icai_affine line = {cluster->scaled_coefficients,
+                            icai_col_range(cluster->regression_center, 0, variables), job->x_scale,
                             icai_col_range(cluster->regression_center, variables, criteria)};
         icai_apply_affine(&line, tile, tile->values, scratch, out);
         return;
     }
     double *basis = ICAI_COLUMN(scratch, variables);
-    icai_apply_affine(&(icai_affine){cluster->center, cluster->unmixing, ICAI_NONE}, tile,
+    icai_apply_affine(&(icai_affine){cluster->unmixing, .center = cluster->center}, tile,
                       tile->values, scratch, ICAI_COLUMN(basis, 1));
     icai_pursuit_basis(cluster->pursuit_range,
                        (cluster->pursuit_coefficients.cols - 1) / cluster->unmixing.rows,
@@ -65,13 +66,13 @@ static void blend_predictions(const predictor *job, const icai_tile *tile)
     double *blend = tile->scratch, *own = ICAI_COLUMN(blend, criteria),
            *rest = ICAI_COLUMN(own, criteria);
     if (!job->gate) {
-        predict_in_cluster(job->first, tile, rest, blend);
+        predict_in_cluster(job, job->first, tile, rest, blend);
         return;
     }
     const double *memberships =
         icai_share_out(job->gate, tile, ICAI_COLUMN(rest, cluster_scratch(job->model))).memberships;
     for (int64_t c = 0; c < job->gate->clusters; c++) {
-        predict_in_cluster(job->first + c, tile, rest, own);
+        predict_in_cluster(job, job->first + c, tile, rest, own);
         const double *u = ICAI_COLUMN(memberships, c);
         for (int64_t k = 0; k < criteria; k++) {
             double *sum = ICAI_COLUMN(blend, k);
@@ -101,9 +102,10 @@ static bool predict_tile(const void *shared, const icai_tile *tile)
     return true;
 }
 
-static double *run_predictor(icai_call *call, icai_rows *rows, const predictor *job)
+static double *run_predictor(icai_call *call, icai_rows *rows, predictor *job)
 {
     const ica_model *model = job->model;
+    job->x_scale = icai_model_scale(call, model, 0, model->variables);
     int64_t each = cluster_scratch(model), clusters = job->gate ? job->gate->clusters : 1;
     icai_pass pass = {predict_tile, job, .sums = job->out ? 0 : 1 + ICAI_POWERS * model->criteria,
                       .scratch = 2 * model->criteria + each + icai_rule_scratch(job->gate),
@@ -114,7 +116,7 @@ static double *run_predictor(icai_call *call, icai_rows *rows, const predictor *
 icai_mat icai_prediction_errors(icai_call *call, const ica_model *model, icai_rows *rows,
                                 icai_mat scale)
 {
-    predictor job = {model, model->clusters, icai_rule_of(call, model, false), NULL, scale};
+    predictor job = {model, model->clusters, icai_rule_of(call, model, false), .scale = scale};
     const double *sums = run_predictor(call, rows, &job);
     icai_mat errors = icai_zeros(call, 1, model->criteria);
     for (int64_t k = 0; k < model->criteria; k++)
@@ -135,7 +137,7 @@ static void predict(icai_call *call, void *arguments)
     const request *asked = arguments;
     const ica_model *model = asked->model;
     icai_require(call, icai_check_cluster(call->ctx, model, asked->cluster));
-    if (!model->clusters->coefficients.values)
+    if (!model->clusters->scaled_coefficients.values)
         icai_fail(call, ICA_ERR_ARGUMENT,
                   "a model from %s cannot predict: only rpca and local_rpca fit the criteria",
                   model->projection);

@@ -49,7 +49,7 @@ typedef struct engine {
 /* Long enough that adding a chunk's sums costs little, short enough to share out evenly. */
 static int64_t chunk_rows_of(const icai_rows *rows)
 {
-    int64_t tiles = icai_max(4, 256 / icai_max(1, icai_width(rows)));
+    int64_t tiles = icai_max(4, 128 / icai_max(1, icai_width(rows)));
     if (rows->counted)
         tiles = icai_max(1, icai_min(tiles, rows->count / (INT64_C(24) * ICAI_TILE)));
     return tiles * ICAI_TILE;

@@ -15,8 +15,7 @@ int64_t icai_row_bytes(const icai_rows *rows)
 static void give_room(icai_call *call, ica_matrix *view, int64_t capacity)
 {
     if (view->cols > 0)
-        view->data =
-            icai_raw_scratch(call, capacity * view->cols, (size_t)icai_type_size(view->type));
+        view->data = icai_bulk(call, capacity * view->cols, (size_t)icai_type_size(view->type));
 }
 
 icai_batch icai_new_batch(icai_call *call, const icai_rows *rows, int64_t capacity)

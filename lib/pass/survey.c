@@ -220,6 +220,7 @@ static void describe_columns(icai_call *call, const surveying *job, const tally 
             spread.values[col] = 0;
             continue;
         }
+        ++*(col < survey->variables ? &survey->varying_variables : &survey->varying_criteria);
         survey->deviations.values[col] = deviation;
         survey->rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);
         survey->fourths.values[col] =
@@ -274,11 +275,9 @@ icai_survey *icai_survey_data(icai_call *call, const ica_data *data, bool with_c
     if (survey->used < 2)
         icai_fail(call, ICA_ERR_DATA, "x has only 1 row (1 sample)%s, and a fit needs at least 2",
                   survey->rows.total > 1 ? " that counts" : "");
-    icai_mat deviations = survey->deviations;
-    if (icai_length(icai_col_range(deviations, 0, survey->variables)) == 0)
+    if (survey->varying_variables == 0)
         icai_fail(call, ICA_ERR_DATA, "x has no variance: every column is constant");
-    if (with_criteria &&
-        icai_length(icai_col_range(deviations, survey->variables, survey->criteria)) == 0)
+    if (with_criteria && survey->varying_criteria == 0)
         icai_fail(call, ICA_ERR_DATA, "y has no variance: every criterion is constant");
     return survey;
 }

@@ -15,6 +15,8 @@ typedef struct icai_survey {
     icai_rows rows;
     int64_t variables;
     int64_t criteria;
+    int64_t varying_variables;
+    int64_t varying_criteria;
     int64_t used;
     int64_t dropped;
     double weight;    /* the sum of the caller's weights */

@@ -40,10 +40,8 @@ void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_survey *s
 /* The context's own copy, with each row scaled to sum to 1. */
 static icai_partition given_start(icai_call *call, const icai_clusterer *self)
 {
-    const ica_matrix *view = &call->options->initial_memberships.matrix;
-    icai_require(call, icai_check_input(call->ctx, "initial_memberships", view,
-                                        self->survey->rows.count, self->draft->cluster_count));
-    icai_mat given = icai_mat_over(icai_writable(view), view->rows, view->cols);
+    icai_mat given = icai_given(call, "initial_memberships", &call->options->initial_memberships,
+                                self->survey->rows.count, self->draft->cluster_count);
     for (int64_t j = 0; j < given.rows; j++) {
         icai_mat row = icai_row(given, j);
         for (int64_t c = 0; c < row.cols; c++)

@@ -1,6 +1,8 @@
 #include "stages/components.h"
 
+#include "core/view.h"
 #include "linalg/dense.h"
+#include "model/affine.h"
 
 #include <math.h>
 
@@ -10,10 +12,8 @@ icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize
     if (icai_int_or(&call->options->standardize, standardize_by_default))
         return units;
     icai_mat own = icai_col_range(units, 0, survey->variables);
-    double varying = 0;
-    for (int64_t i = 0; i < own.cols; i++)
-        varying += own.values[i] > 0;
-    double common = icai_length(icai_scaled(call, own, 1 / sqrt(varying)));
+    double common =
+        icai_length(icai_scaled(call, own, 1 / sqrt((double)survey->varying_variables)));
     for (int64_t i = 0; i < own.cols; i++)
         own.values[i] = own.values[i] > 0 ? common : 0;
     return units;
@@ -52,6 +52,14 @@ ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char
     return draft;
 }
 
+icai_mat icai_given(icai_call *call, const char *key, const icai_setting *setting, int64_t rows,
+                    int64_t cols)
+{
+    if (icai_check_input(call->ctx, key, &setting->matrix, rows, cols) != ICA_OK)
+        icai_require(call, ICA_ERR_OPTION);
+    return icai_mat_over(icai_writable(&setting->matrix), rows, cols);
+}
+
 int64_t icai_components_within(const icai_call *call, int64_t automatic, int64_t available)
 {
     return icai_min(icai_int_or(&call->options->components, automatic), available);
@@ -61,6 +69,17 @@ void icai_flag_shortfall(icai_call *call, icai_cluster *cluster)
 {
     if (cluster->unmixing.rows < icai_int_or(&call->options->components, 0))
         icai_flag(call, cluster, ICA_FLAG_FEWER_COMPONENTS);
+}
+
+icai_mat icai_in_own_units(icai_call *call, icai_mat slopes, icai_mat units)
+{
+    icai_mat own = icai_between(call, ICAI_NONE, slopes, icai_reciprocals(call, units));
+    for (int64_t i = 0; i < own.rows; i++)
+        for (int64_t j = 0; j < own.cols; j++)
+            if (ICAI_AT(slopes, i, j) != 0 && ICAI_AT(units, 0, j) != 0 &&
+                !isnormal(ICAI_AT(own, i, j)))
+                return ICAI_NONE;
+    return own;
 }
 
 /* Each component's share of the variance of some columns, measured in the projection's units. */
@@ -82,8 +101,9 @@ static icai_mat explained_shares(icai_call *call, const ica_model *draft, const 
 
 /* Each row is a component's pattern in x: its covariance with what the criteria leave of x. For
  * correlated components it is the regression on all of them, so that it still undoes the map. */
-static icai_mat patterns_of(icai_call *call, const icai_cluster *cluster, const icai_local *local,
-                            icai_mat map, icai_mat covariances, bool correlated)
+static icai_mat patterns_of(icai_call *call, const ica_model *draft, const icai_cluster *cluster,
+                            const icai_local *local, icai_mat map, icai_mat covariances,
+                            bool correlated)
 {
     int64_t variables = cluster->center.cols;
     if (correlated)
@@ -92,11 +112,12 @@ static icai_mat patterns_of(icai_call *call, const icai_cluster *cluster, const 
     icai_mat own_units =
         icai_between(call, ICAI_NONE, covariances, icai_reciprocals(call, local->scale));
     icai_mat patterns = icai_col_range(own_units, 0, variables);
-    if (cluster->criteria_mixing.values)
-        icai_add(patterns, -1,
-                 icai_product_t(call,
-                                icai_col_range(own_units, variables, own_units.cols - variables),
-                                cluster->criteria_mixing));
+    if (cluster->scaled_criteria_mixing.values) {
+        icai_mat with_y =
+            icai_between(call, ICAI_NONE, icai_col_range(own_units, variables, draft->criteria),
+                         icai_model_scale(call, draft, variables, draft->criteria));
+        icai_add(patterns, -1, icai_product_t(call, with_y, cluster->scaled_criteria_mixing));
+    }
     return patterns;
 }
 
@@ -121,8 +142,8 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
 
     icai_mat covariances = icai_covariance_with(call, local->moments, map);
     icai_mat patterns =
-        patterns_of(call, cluster, local, map, covariances, sources == ICAI_CORRELATED);
-    icai_mat shares = cluster->coefficients.values && criteria > 0
+        patterns_of(call, draft, cluster, local, map, covariances, sources == ICAI_CORRELATED);
+    icai_mat shares = cluster->scaled_coefficients.values && criteria > 0
                           ? explained_shares(call, draft, local, covariances, variables, criteria)
                           : explained_shares(call, draft, local, covariances, 0, variables);
     bool arrange = sources != ICAI_WHITE_IN_ORDER;

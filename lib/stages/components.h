@@ -30,11 +30,19 @@ void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey 
 /* Whether a variable of variance 1 with this fourth moment owes most of that to one row. */
 bool icai_is_dominated(double fourth_moment, double rows);
 
+/* The context's own copy of a matrix option, which must have this shape. */
+icai_mat icai_given(icai_call *call, const char *key, const icai_setting *setting, int64_t rows,
+                    int64_t cols);
+
 /* The number of components that the option asks for, within what is `available`. */
 int64_t icai_components_within(const icai_call *call, int64_t automatic, int64_t available);
 
 /* Flags a cluster that has fewer than the option asked for. */
 void icai_flag_shortfall(icai_call *call, icai_cluster *cluster);
+
+/* Slopes for inputs that are divided by `units`, as slopes for the inputs themselves; absent if one
+ * would overflow or lose its digits. */
+icai_mat icai_in_own_units(icai_call *call, icai_mat slopes, icai_mat units);
 
 typedef enum icai_sources {
     ICAI_WHITE,
@@ -49,7 +57,7 @@ typedef struct icai_arrangement {
 } icai_arrangement;
 
 /* Sorts and signs the unit-variance components of `map`, and stores them in the caller's units.
- * The cluster's criteria_mixing and coefficients must be there already, if it has them. */
+ * The cluster's slopes between x and y must be there already, if it has them. */
 icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
                                        icai_cluster *cluster, const icai_local *local, icai_mat map,
                                        icai_sources sources);

@@ -139,14 +139,17 @@ static ica_model *draft_local_rpca(icai_call *call, const void *data)
         icai_fail(call, ICA_ERR_OPTION,
                   "with objective=residual and alpha=0, option fuzziness must be set");
     icai_survey *survey = icai_survey_data(call, data, true, ICAI_COVARIANCE);
-    int64_t rank = icai_spectrum_of_x(call, survey).values.cols, width = icai_width(&survey->rows);
-    int64_t components = icai_components_within(call, rank, icai_min(rank, survey->criteria));
-    double likelihood_lambda = 2 * options->alpha.real / (double)survey->criteria;
+    int64_t rank = icai_spectrum_of_x(call, survey).values.cols,
+            width = survey->varying_variables + survey->varying_criteria;
+    int64_t components =
+        icai_components_within(call, rank, icai_min(rank, survey->varying_criteria));
+    double likelihood_lambda = 2 * options->alpha.real / (double)survey->varying_criteria;
 
     local_regression self = {
         .base = {paper ? fit_paper : fit_residual, misfit, store,
-                 .least_rows = survey->variables + 1, .seed_columns = width,
-                 .random_starts_too = true, .may_rise = paper,
+                 .least_rows = survey->varying_variables + 1,
+                 .seed_columns = icai_width(&survey->rows), .random_starts_too = true,
+                 .may_rise = paper,
                  .parameters = (double)(width + components * (width - components))},
         .components = components,
         .terms = icai_int_or(&options->terms, components),

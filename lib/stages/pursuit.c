@@ -17,13 +17,14 @@ typedef struct pursuit {
 /* A tile's scratch holds the basis, y, as much again for the moments, x, and the rule's. */
 static int64_t own_columns(const pursuit *job)
 {
-    return 2 * (1 + job->powers + job->cluster->coefficients.rows) + job->cluster->center.cols;
+    return 2 * (1 + job->powers + job->cluster->scaled_coefficients.rows) +
+           job->cluster->center.cols;
 }
 
 static void fill_sources(const pursuit *job, const icai_tile *tile)
 {
     const icai_cluster *cluster = job->cluster;
-    icai_apply_affine(&(icai_affine){cluster->center, cluster->unmixing, ICAI_NONE}, tile,
+    icai_apply_affine(&(icai_affine){cluster->unmixing, .center = cluster->center}, tile,
                       tile->values,
                       ICAI_COLUMN(tile->scratch, own_columns(job) - cluster->center.cols),
                       ICAI_COLUMN(tile->scratch, 1));
@@ -49,7 +50,7 @@ static bool range_tile(const void *shared, const icai_tile *tile)
 static bool moments_tile(const void *shared, const icai_tile *tile)
 {
     const pursuit *job = shared;
-    int64_t criteria = job->cluster->coefficients.rows, width = job->powers + criteria;
+    int64_t criteria = job->cluster->scaled_coefficients.rows, width = job->powers + criteria;
     double *basis = tile->scratch;
     fill_sources(job, tile);
     icai_pursuit_basis(job->cluster->pursuit_range, job->degree, tile->rows, basis);
@@ -87,7 +88,7 @@ static icai_mat range_of_sources(icai_call *call, pursuit *job)
 void icai_fit_pursuit(icai_call *call, const icai_local *local, int64_t degree,
                       icai_cluster *cluster)
 {
-    int64_t criteria = cluster->coefficients.rows, powers = degree * cluster->unmixing.rows;
+    int64_t criteria = cluster->scaled_coefficients.rows, powers = degree * cluster->unmixing.rows;
     icai_mat y_scale = icai_col_range(local->scale, cluster->center.cols, criteria);
     icai_mat center =
         icai_side_by_side(call, icai_zeros(call, 1, powers), cluster->criteria_center);

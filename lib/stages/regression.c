@@ -27,29 +27,34 @@ icai_regression icai_regress(icai_call *call, const icai_moments *moments, icai_
 void icai_store_regression(icai_call *call, const ica_model *draft, icai_cluster *cluster,
                            const icai_local *local, const icai_regression *fit, double floor)
 {
-    icai_mat y_units =
-        icai_reciprocals(call, icai_col_range(local->scale, draft->variables, draft->criteria));
+    icai_mat x_units = icai_col_range(draft->scale, 0, draft->variables);
+    icai_mat y_units = icai_col_range(draft->scale, draft->variables, draft->criteria);
+    icai_mat sizes =
+        icai_between(call, ICAI_NONE, x_units, icai_col_range(local->scale, 0, x_units.cols));
     cluster->singular_values = fit->s;
     cluster->regression_center = local->moments->mean;
-    cluster->coefficients =
-        icai_between(call, y_units, fit->slopes, icai_col_range(local->scale, 0, draft->variables));
+    cluster->scaled_coefficients = icai_between(call, y_units, fit->slopes, sizes);
+    cluster->coefficients = icai_in_own_units(call, cluster->scaled_coefficients, x_units);
     icai_store_components(call, draft, cluster, local, icai_whitened(call, local, fit->l, floor),
                           ICAI_WHITE);
     icai_flag_shortfall(call, cluster);
 }
 
 /* A single linear map's errors follow from the moments. */
-static icai_mat linear_errors(icai_call *call, const icai_cluster *cluster,
-                              const icai_survey *survey)
+static icai_mat linear_errors(icai_call *call, const ica_model *draft, const icai_survey *survey)
 {
     const icai_moments *moments = &survey->standardized;
-    icai_mat misses = icai_between(
-        call, icai_col_range(survey->scale, survey->variables, survey->criteria),
-        icai_side_by_side(call, cluster->coefficients,
-                          icai_scaled(call, icai_identity(call, survey->criteria), -1)),
-        ICAI_NONE);
-    icai_mat shift = icai_plus(call, moments->mean, -1, cluster->regression_center);
-    icai_mat map = icai_between(call, ICAI_NONE, misses, survey->deviations);
+    const icai_cluster *cluster = draft->clusters;
+    icai_mat y_scale = icai_col_range(survey->scale, draft->variables, draft->criteria);
+    icai_mat scale =
+        icai_side_by_side(call, icai_model_scale(call, draft, 0, draft->variables), y_scale);
+    icai_mat misses = icai_side_by_side(
+        call, icai_between(call, y_scale, cluster->scaled_coefficients, ICAI_NONE),
+        icai_scaled(call, icai_identity(call, draft->criteria), -1));
+    icai_mat shift = icai_between(
+        call, ICAI_NONE, icai_plus(call, moments->mean, -1, cluster->regression_center), scale);
+    icai_mat map = icai_between(call, ICAI_NONE, misses,
+                                icai_between(call, ICAI_NONE, survey->deviations, scale));
     icai_mat covariances = icai_covariance_with(call, moments, map);
     icai_mat errors = icai_zeros(call, 1, survey->criteria);
     for (int64_t k = 0; k < errors.cols; k++)
@@ -62,7 +67,7 @@ void icai_store_r2(icai_call *call, ica_model *draft, icai_survey *survey)
 {
     icai_mat scale = icai_col_range(survey->scale, survey->variables, survey->criteria);
     bool linear = draft->cluster_count == 1 && !draft->clusters->pursuit_coefficients.values;
-    draft->r2 = linear ? linear_errors(call, draft->clusters, survey)
+    draft->r2 = linear ? linear_errors(call, draft, survey)
                        : icai_prediction_errors(call, draft, &survey->rows, scale);
     for (int64_t k = 0; k < survey->criteria; k++)
         draft->r2.values[k] = scale.values[k] > 0 ? 1 - draft->r2.values[k] : 0;

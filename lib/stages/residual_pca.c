@@ -3,6 +3,8 @@
 #include "stages/sphere.h"
 #include "stages/varieties.h"
 
+#include <math.h>
+
 /* Projects x on the complement of its covariances with y, in the projection's units. What is left
  * is uncorrelated with y, and needs no y to compute. */
 static icai_remainder filtered(icai_call *call, const icai_survey *survey, icai_mat sizes)
@@ -10,7 +12,9 @@ static icai_remainder filtered(icai_call *call, const icai_survey *survey, icai_
     icai_mat all = survey->standardized.covariance;
     int64_t variables = survey->variables;
     icai_svd ties = icai_svd_of(call, icai_block(all, variables, 0, survey->criteria, variables));
-    icai_mat tied = icai_row_range(ties.right, 0, icai_count_above(ties.values, 1e-12));
+    double rounding = icai_length(icai_col_range(survey->rounding, variables, survey->criteria));
+    double floor = fmax(1e-12, fmax(1e-6, rounding) * ties.values.values[0]);
+    icai_mat tied = icai_row_range(ties.right, 0, icai_count_above(ties.values, floor));
     icai_mat basis =
         icai_orthonormal(call, icai_unit_rows(call, icai_between(call, ICAI_NONE, tied, sizes)));
     icai_mat map = icai_between(call, icai_reciprocals(call, sizes),
@@ -44,7 +48,7 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
     icai_mat map = icai_product(
         call, icai_row_range(axes, 0, icai_components_within(call, rank, rank)), left.map);
     if (!filter)
-        icai_store_slopes(call, &all, left.slopes, draft->clusters);
+        icai_store_slopes(call, draft, &all, left.slopes, draft->clusters);
     icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),
                           ICAI_WHITE);
     draft->rank = icai_scalar(call, (double)rank);

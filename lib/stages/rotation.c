@@ -1,6 +1,5 @@
 #include "stages/rotation.h"
 
-#include "core/view.h"
 #include "model/affine.h"
 #include "stages/diagnosis.h"
 #include "stages/pursuit.h"
@@ -23,12 +22,10 @@ typedef struct rotating {
 
 static icai_mat given_start(icai_call *call, int64_t components)
 {
-    const ica_matrix *view = &call->options->initial_rotation.matrix;
-    if (!view->data)
+    const icai_setting *setting = &call->options->initial_rotation;
+    if (!setting->matrix.data)
         return ICAI_NONE;
-    icai_require(call,
-                 icai_check_input(call->ctx, "initial_rotation", view, components, components));
-    icai_mat start = icai_mat_over(icai_writable(view), components, components);
+    icai_mat start = icai_given(call, "initial_rotation", setting, components, components);
     icai_mat sizes = icai_svd_of(call, icai_unit_rows(call, start)).values;
     if (icai_count_above(sizes, 1e-12) < components)
         icai_fail(call, ICA_ERR_OPTION, "initial_rotation is singular");
@@ -106,7 +103,7 @@ static rotating begin(icai_call *call, const request *asked)
         icai_require_columns(call, base, asked->data, base->clusters->criteria_unmixing.values);
     bool with_criteria = base && base->criteria > 0 && asked->data->table.y.cols > 0;
     if (call->options->degree.integer > 1 &&
-        !(with_criteria && base->clusters->coefficients.values))
+        !(with_criteria && base->clusters->scaled_coefficients.values))
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
@@ -133,7 +130,7 @@ static ica_model *draft_rotation(icai_call *call, const void *asked)
     draft->note_count = 0;
     draft->r2 = ICAI_NONE;
     icai_store_row_counts(call, draft, survey);
-    if (draft->clusters->coefficients.values && survey->criteria > 0)
+    if (draft->clusters->scaled_coefficients.values && survey->criteria > 0)
         icai_store_r2(call, draft, survey);
     return draft;
 }

@@ -32,12 +32,14 @@ icai_remainder icai_remainder_of(icai_call *call, const icai_moments *moments, i
                   icai_product_t(call, loadings, loadings))};
 }
 
-void icai_store_slopes(icai_call *call, const icai_local *local, icai_mat slopes,
-                       icai_cluster *cluster)
+void icai_store_slopes(icai_call *call, const ica_model *draft, const icai_local *local,
+                       icai_mat slopes, icai_cluster *cluster)
 {
+    icai_mat x_units = icai_reciprocals(call, icai_col_range(local->scale, 0, draft->variables));
+    cluster->scaled_criteria_mixing = icai_between(call, x_units, slopes, ICAI_NONE);
     cluster->criteria_mixing =
-        icai_between(call, icai_reciprocals(call, icai_col_range(local->scale, 0, slopes.rows)),
-                     slopes, icai_col_range(local->scale, slopes.rows, slopes.cols));
+        icai_in_own_units(call, cluster->scaled_criteria_mixing,
+                          icai_col_range(draft->scale, draft->variables, draft->criteria));
 }
 
 typedef struct variety {
@@ -134,7 +136,7 @@ static void store(icai_call *call, const icai_clusterer *base, const icai_local 
     if (icai_min(self->components, real) > 0)
         map = icai_principal_whitener(call, fit.axes, icai_min(self->components, real));
     if (fit.remainder.slopes.values)
-        icai_store_slopes(call, local, fit.remainder.slopes, cluster);
+        icai_store_slopes(call, base->draft, local, fit.remainder.slopes, cluster);
     icai_store_components(call, base->draft, cluster, local, icai_whitened(call, local, map, 0),
                           ICAI_WHITE);
     icai_flag_shortfall(call, cluster);
@@ -180,12 +182,10 @@ ica_model *icai_draft_varieties(icai_call *call, icai_survey *survey, int64_t cl
                       .components = icai_components_within(call, 2, icai_max(0, rank - 1))};
     icai_begin_clustering(call, &self.base, survey, clusters,
                           self.components + survey->criteria > 0);
-    double varying = 0;
-    for (int64_t i = 0; i < survey->variables; i++)
-        varying += survey->deviations.values[i] > 0;
+    double varying = (double)survey->varying_variables;
     self.freedom = varying - (double)self.components;
     self.floor = 1e-12 * varying; /* which is the total variance, in either units */
-    self.base.least_rows = self.components + 1 + survey->criteria;
+    self.base.least_rows = self.components + 1 + survey->varying_criteria;
     choose_objective(call, &self);
     if (rank >= 0)
         self.base.draft->rank = icai_scalar(call, (double)rank);

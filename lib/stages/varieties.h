@@ -14,8 +14,8 @@ typedef struct icai_remainder {
 icai_remainder icai_remainder_of(icai_call *call, const icai_moments *moments, int64_t variables);
 
 /* Stores the slopes in the caller's units. */
-void icai_store_slopes(icai_call *call, const icai_local *local, icai_mat slopes,
-                       icai_cluster *cluster);
+void icai_store_slopes(icai_call *call, const ica_model *draft, const icai_local *local,
+                       icai_mat slopes, icai_cluster *cluster);
 
 /* The criteria are taken out if the survey has any. `rank` is that of what is left, or -1 if it was
  * not judged because no component is wanted. */
