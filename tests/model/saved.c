@@ -3,6 +3,12 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+void assert_same_bytes(bytes value, bytes expected)
+{
+    assert_int_equal(value.size, expected.size);
+    assert_memory_equal(value.data, expected.data, expected.size);
+}
+
 bytes bytes_of(const ica_model *model)
 {
     bytes file = {NULL, 0};

@@ -9,9 +9,7 @@ typedef struct bytes {
     int64_t size;
 } bytes;
 
-#define assert_same_bytes(value, expected)                                                         \
-    (assert_int_equal((value).size, (expected).size),                                              \
-     assert_memory_equal((value).data, (expected).data, (expected).size))
+void assert_same_bytes(bytes value, bytes expected);
 
 bytes bytes_of(const ica_model *model);
 const ica_model *loaded(bytes file);
