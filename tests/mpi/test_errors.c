@@ -26,14 +26,14 @@ static void assert_all_fit(const recipe *plan, planted mine)
     assert_same_on_all_ranks(fingerprint(context(), follow(plan, data_of(mine.x, mine.y, NONE))));
 }
 
-TEST(a_nan_on_one_is_named_on_all_by_its_row_in_the_whole)
+TEST(a_nan_on_one_is_named_on_all_by_its_rank_and_cell)
 {
     FOR_RECIPES (plan) {
         planted mine = begin_together(plan);
         planted spoilt = {.x = copy_of(mine.x), .y = mine.y};
         if (rank == 1)
             *at(spoilt.x, 17, 2) = NAN;
-        assert_all_refuse(plan, spoilt, ICA_ERR_DATA, "x[217, 2]");
+        assert_all_refuse(plan, spoilt, ICA_ERR_DATA, "rank 1: x[17, 2]");
         assert_all_fit(plan, mine);
     }
 }
@@ -159,7 +159,7 @@ TEST(after_a_sum_fails_no_other_is_tried)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LISTED(a_nan_on_one_is_named_on_all_by_its_row_in_the_whole),
+        LISTED(a_nan_on_one_is_named_on_all_by_its_rank_and_cell),
         LISTED(each_allocation_may_fail_on_one),
         LISTED(a_request_to_cancel_on_one_cancels_all),
         LISTED(so_does_any_report_to_the_callback_on_one),

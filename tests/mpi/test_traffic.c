@@ -1,51 +1,57 @@
-/* Measures, in the sum callback, what an iteration sends. docs/large-data.md quotes the table. */
+/* Measures, in the sum callback, what a fit sends. docs/large-data.md quotes the table. */
 #include <stdio.h>
 
 #include "shard.h"
 
 typedef struct traffic {
     double sums, bytes;
+    double longest_sum; /* since the run began */
 } traffic;
+
+typedef struct meter {
+    traffic total;
+    traffic at_start; /* of the iterations on all the rows, which are the last run */
+    traffic at_end;
+    ica_progress first, last;
+} meter;
 
 static int count_and_sum(void *user, double *values, int64_t count)
 {
-    traffic *sent = user;
-    sent->sums++;
-    sent->bytes += (double)count * sizeof *values;
+    meter *seen = user;
+    seen->total.sums++;
+    seen->total.longest_sum = fmax(seen->total.longest_sum, (double)count);
+    seen->total.bytes += (double)count * sizeof *values;
     return MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
-/* A given start leaves out the sample, so every iteration is one on all the rows. */
-static traffic traffic_of(const recipe *plan, matrix x, int64_t iterations)
+static int mark_iteration(void *user, const ica_progress *progress)
 {
-    generator random = {10 + rank};
-    traffic sent = {0, 0};
-    int64_t clusters = 0;
-    if (plan->rotation)
-        set_matrix("initial_rotation", identity(x.cols));
-    else if (ica_get_int(context(), "clusters", &clusters) == ICA_OK)
-        set_matrix("initial_memberships", mapped(random_normals(&random, x.rows, clusters), exp));
-    set_options("tol=0 cluster_tol=0 threads=1");
-    set_int("max_iter", iterations);
-    set_int("cluster_max_iter", iterations);
-    assert_ok(ica_ctx_set_ranks(context(), rank, ranks, count_and_sum, &sent));
-    follow(plan, data_of(x, columns_of(x, 0, 2), NONE));
-    return sent;
+    meter *seen = user;
+    if (progress->run != seen->last.run) {
+        seen->first = *progress;
+        seen->total.longest_sum = 0;
+        seen->at_start = seen->total;
+    }
+    if (progress->iteration != seen->last.iteration)
+        seen->at_end = seen->total;
+    seen->last = *progress;
+    return 0;
 }
 
-static traffic per_iteration(const recipe *plan, int64_t rows, int64_t variables)
+/* Heavy-tailed sources, mixed alike on every process. */
+static const ica_data *own_rows(int64_t rows, int64_t variables)
 {
-    generator random = {1 + rank};
-    matrix x = mapped(random_normals(&random, rows, variables), sinh);
-    traffic few = traffic_of(plan, x, 2), many = traffic_of(plan, x, 6);
-    return (traffic){(many.sums - few.sums) / 4, (many.bytes - few.bytes) / 4};
+    generator own = {1 + rank}, shared = {0};
+    matrix sources = mapped(random_normals(&own, rows, variables), sinh);
+    matrix x = product(sources, random_mixing(&shared, variables, variables));
+    return data_of(x, columns_of(sources, 0, 2), NONE);
 }
 
-TEST(an_iteration_sends_a_few_small_matrices_whatever_the_rows)
+TEST(no_sum_of_an_iteration_exceeds_a_few_square_matrices_for_each_cluster)
 {
     const struct {
         recipe plan;
-        int variables, matrices;
+        int variables, clusters;
     } cases[] = {
         {{"fastica", NULL, NULL, ica_fastica, ""}, 16, 1},
         {{"fastica", NULL, NULL, ica_fastica, ""}, 64, 1},
@@ -56,22 +62,31 @@ TEST(an_iteration_sends_a_few_small_matrices_whatever_the_rows)
         {{"local_rpca", NULL, ica_local_rpca, NULL, "clusters=8"}, 16, 8},
     };
     for (int i = 0; i < COUNT(cases); i++) {
+        const recipe *plan = &cases[i].plan;
         int variables = cases[i].variables;
-        begin_recipe(&cases[i].plan);
-        double most = 8.0 * cases[i].matrices * variables * variables * sizeof(double);
-        assert_between(per_iteration(&cases[i].plan, 400, variables).bytes, 1, most);
-        traffic sent = per_iteration(&cases[i].plan, 4000, variables);
-        assert_between(sent.bytes, 1, most);
+        meter seen = {0};
+        begin_recipe(plan);
+        set_options("threads=1 max_iter=20 cluster_max_iter=20 cluster_restarts=1");
+        assert_ok(ica_ctx_set_ranks(context(), rank, ranks, count_and_sum, &seen));
+        ica_ctx_set_progress(context(), mark_iteration, &seen);
+        follow(plan, own_rows(10000, variables));
+
+        double iterations = (double)(seen.last.iteration - seen.first.iteration);
+        traffic each = {.sums = (seen.at_end.sums - seen.at_start.sums) / iterations,
+                        .bytes = (seen.at_end.bytes - seen.at_start.bytes) / iterations};
         if (rank == 0)
-            printf("%-14s %-24s %3d variables: %4.1f sums, %7.0f bytes\n", cases[i].plan.name,
-                   cases[i].plan.options, variables, sent.sums, sent.bytes);
+            printf("%-14s %-24s %2d variables: %4.1f sums and %6.0f bytes an iteration; "
+                   "%7.0f bytes before the first\n",
+                   plan->name, plan->options, variables, each.sums, each.bytes,
+                   seen.at_start.bytes);
+        assert_between(seen.at_end.longest_sum, 1, 3 * cases[i].clusters * variables * variables);
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LISTED(an_iteration_sends_a_few_small_matrices_whatever_the_rows),
+        LISTED(no_sum_of_an_iteration_exceeds_a_few_square_matrices_for_each_cluster),
     };
     return RUN_ON_RANKS(tests);
 }

@@ -36,10 +36,13 @@ static int read_block(void *user, const ica_block *block, int64_t *rows)
 {
     reader *source = user;
     source->broken_promises += !keeps_promises(source, block);
-    source->passes += block->first_row == 0;
     source->calls++;
 
-    mishap now = source->passes == source->unlucky_pass ? source->mishap : NO_MISHAP;
+    /* A look at the first rows is no pass, so passes are counted, and go wrong, half way. */
+    int late = block->first_row >= source->rows / 2;
+    source->passes += late && !source->late;
+    source->late = late;
+    mishap now = late && source->passes == source->unlucky_pass ? source->mishap : NO_MISHAP;
     int64_t end = source->rows + (now == ENDS_LATE) - (now == ENDS_EARLY);
     int64_t count = least_of(block->capacity, end - block->first_row);
     if (source->most > 0)
@@ -52,14 +55,14 @@ static int read_block(void *user, const ica_block *block, int64_t *rows)
     deliver(source, source->weights, block->weights, block->first_row, count);
     source->next_row = block->first_row + count;
     *rows = now == CLAIMS_TOO_MANY ? block->capacity + 1 : now == CLAIMS_NEGATIVE ? -1 : count;
-    return now == FAILS && source->next_row > source->rows / 2;
+    return now == FAILS;
 }
 
 ica_status fit_reader(ica_ctx *ctx, const recipe *plan, reader *source, ica_model **out)
 {
     ica_data *data;
     *out = NULL;
-    source->passes = 0;
+    source->passes = source->late = 0;
     ica_status status = ica_data_from_reader(ctx, read_block, source, source->type, source->x.cols,
                                              source->y.cols, source->weights.data != NULL, &data);
     if (status == ICA_OK)

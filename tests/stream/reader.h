@@ -24,6 +24,7 @@ typedef struct reader {
     int64_t unlucky_pass; /* from 1 */
 
     int64_t passes, calls, next_row;
+    int late;
     int64_t broken_promises; /* the library's, in <ica/data.h> */
     pthread_t thread;
 } reader;

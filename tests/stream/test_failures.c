@@ -15,7 +15,7 @@ static void assert_mishap(const recipe *plan, reader *source, mishap what, int64
 
 static reader *quick_reader(const recipe *plan)
 {
-    planted data = plan->plant(1, 700);
+    planted data = plan->plant(1, 1500);
     set_options("memory_limit=0 cluster_restarts=1 cluster_max_iter=2 max_iter=2 oja_max_iter=2");
     reader *source = new_reader(data.x, data.y, NONE);
     source->most = 100;
@@ -49,7 +49,7 @@ TEST(a_later_pass_with_a_row_more_or_fewer_is_an_error)
 
 TEST(an_impossible_count_is_an_error)
 {
-    reader *source = new_reader(mixture(1, 500, "LU").x, NONE, NONE);
+    reader *source = new_reader(mixture(1, 1500, "LU").x, NONE, NONE);
     assert_mishap(&whitening, source, CLAIMS_TOO_MANY, 1);
     assert_mishap(&whitening, source, CLAIMS_NEGATIVE, 1);
 }
