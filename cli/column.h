@@ -21,9 +21,10 @@ typedef struct cli_column {
     cli_categories *categories; /* NULL for numbers */
 
     /* Found by reading it: */
-    bool counts;           /* it rises in equal steps */
-    int64_t missing;       /* cells without a value */
-    int64_t first_missing; /* the line, or audio frame, of the first */
+    bool counts;               /* it rises in equal steps */
+    const char *lone_category; /* one that may be a typo, or NULL */
+    int64_t missing;           /* cells without a value */
+    int64_t first_missing;     /* the line, or audio frame, of the first */
 } cli_column;
 
 /* An empty list that owns its columns. */

@@ -83,6 +83,21 @@ bool dataset_column_counts(const cli_dataset *data, guint column)
     return true;
 }
 
+const char *dataset_lone_category(const cli_dataset *data, const GPtrArray *columns, guint index)
+{
+    const GPtrArray *labels = ((const cli_column *)columns->pdata[index])->categories->labels;
+    int64_t counts[MAX_CATEGORIES] = {0};
+    for (int64_t row = 0; row < data->rows; row++) {
+        double number = data->values[row * data->width + index];
+        if (!isnan(number))
+            counts[(int)number]++;
+    }
+    for (guint k = 0; k < labels->len && data->rows >= ROWS_FOR_A_PATTERN * labels->len; k++)
+        if (counts[k] == 1)
+            return labels->pdata[k];
+    return NULL;
+}
+
 bool dataset_ends_in_totals(const cli_dataset *data, const GPtrArray *columns)
 {
     if (data->rows < ROWS_FOR_A_PATTERN)

@@ -24,6 +24,10 @@ ica_matrix dataset_view(const cli_dataset *data, const GPtrArray *columns, cli_r
 /* Whether a column, before expansion, rises in equal steps as row numbers and times do. */
 bool dataset_column_counts(const cli_dataset *data, guint column);
 
+/* A category that only one row has, where the others are common enough for that to stand out; or
+ * NULL. Before expansion. */
+const char *dataset_lone_category(const cli_dataset *data, const GPtrArray *columns, guint index);
+
 /* Whether the last row, before expansion, holds the sum of the others in every numeric column. */
 bool dataset_ends_in_totals(const cli_dataset *data, const GPtrArray *columns);
 

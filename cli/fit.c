@@ -42,10 +42,13 @@ static bool load_matrix_options(const cli_arguments *arguments, GError **error)
     return true;
 }
 
-static void note_counters(const GPtrArray *columns)
+static void note_doubts(const GPtrArray *columns)
 {
     for (guint i = 0; i < columns->len; i++) {
         const cli_column *column = columns->pdata[i];
+        if (column->lone_category)
+            note("\"%s\" is \"%s\" in only one row; check that it is not a typo", column->name,
+                 column->lone_category);
         if (column->counts && column->role == ROLE_VARIABLE) {
             g_autofree char *argument = column_argument(column);
             note("\"%s\" rises in equal steps, like a row number or a time; --ignore %s leaves it "
@@ -167,9 +170,6 @@ static bool fit_and_report(const cli_arguments *arguments, cli_method method, GP
     const char *path = arguments->values[FLAG_OUTPUT];
     g_auto(cli_output) output = {0};
     g_autoptr(ica_model) model = NULL;
-    if (g_strcmp0(path, "-") == 0)
-        return FAIL(error, EXIT_USAGE,
-                    "the report takes standard output; save the model to a file");
     if (!output_open(&output, path, arguments->files, error) ||
         !load_matrix_options(arguments, error) ||
         !fit_model(arguments, method, columns, data, &model, error) ||
@@ -179,19 +179,31 @@ static bool fit_and_report(const cli_arguments *arguments, cli_method method, GP
     return true;
 }
 
+/* A model must not take the place of a table or a recording, nor be mixed into the report. */
+static bool check_model_path(const char *path, GError **error)
+{
+    bool for_data = path && (audio_container(path) ||
+                             g_regex_match_simple("^-$|\\.[ct]sv$", path, G_REGEX_CASELESS, 0));
+    return !for_data ||
+           FAIL(error, EXIT_USAGE,
+                "fit saves a model, as in -o model.ica; ica apply then writes its components to %s",
+                path);
+}
+
 bool run_fit(const cli_arguments *arguments, GError **error)
 {
     cli_method method;
     g_auto(cli_input) input = {.path = arguments->files[0], .options = arguments->input};
     g_auto(cli_dataset) data = {0};
-    if (!method_choose(arguments, &method, error) || !input_open(&input, error))
+    if (!check_model_path(arguments->values[FLAG_OUTPUT], error) ||
+        !method_choose(arguments, &method, error) || !input_open(&input, error))
         return false;
     g_autoptr(GPtrArray) columns = select_for_fit(&input, &arguments->selection, error);
     if (!columns || !input_read(&input, columns, &data, error))
         return false;
     if (!input.audio && input.layout.dialect.header_line == HEADER_NONE)
         note("%s: no line names the columns, so they go by their numbers", input.path);
-    note_counters(columns);
+    note_doubts(columns);
     if (!arguments->values[FLAG_DRY_RUN])
         return fit_and_report(arguments, method, columns, &data, error);
     list_columns(columns, &data);

@@ -128,14 +128,17 @@ static bool check_missing(const cli_input *input, const GPtrArray *columns, int6
                 input->audio ? "frame" : "line", first->first_missing, first->name);
 }
 
-/* Looks for what spreadsheets add to the data: totals and row numbers. */
+/* Looks for what reads well but is seldom meant as data: totals, row numbers and typos. */
 static bool review_table(const GPtrArray *columns, const cli_dataset *data, GError **error)
 {
     if (dataset_ends_in_totals(data, columns))
         return FAIL(error, EXIT_DATA, "the last row holds the totals of the others; remove it");
     for (guint i = 0; i < columns->len; i++) {
         cli_column *column = columns->pdata[i];
-        column->counts = !column->categories && dataset_column_counts(data, i);
+        if (column->categories)
+            column->lone_category = dataset_lone_category(data, columns, i);
+        else
+            column->counts = dataset_column_counts(data, i);
     }
     return true;
 }

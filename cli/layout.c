@@ -155,23 +155,26 @@ static bool is_more_names(const cli_survey *survey, guint row)
     return like.misfits > 1 && like.fits == 0;
 }
 
-/* Years, wavelengths and 0, 1, 2... head columns as often as they start a table. */
+/* Years, wavelengths and 0, 1, 2... head columns as often as they start a table. It takes a longer
+ * run to rule out chance if the steps are uneven. */
 static bool counts_upwards(const cli_sample *sample, guint row)
 {
     const GPtrArray *cells = sample_row_at(sample, row)->cells;
     double last = NAN, step = NAN, value;
     guint numbers = 0;
+    bool uneven = false;
     for (guint column = 0; column < cells->len; column++) {
         const char *text = cells->pdata[column];
         if (cell_read(text, strlen(text), DECIMAL_UNKNOWN, &value) != CELL_NUMBER)
             continue;
-        if (value <= last || fabs(value - last - step) > 1e-6 * step)
+        if (value <= last)
             return false;
+        uneven |= fabs(value - last - step) > 1e-6 * step;
         step = value - last;
         last = value;
         numbers++;
     }
-    return numbers >= 3;
+    return numbers >= (uneven ? 7 : 3);
 }
 
 static int64_t line_of(const cli_sample *sample, guint row)
@@ -194,7 +197,8 @@ static bool confirm_no_header(const cli_survey *survey, GError **error)
 {
     const cli_sample *sample = survey->sample;
     guint first = first_row_of_values(survey);
-    if (first > 0 && 2 * compare_row(survey, first - 1).misfits > survey->used_columns)
+    guint names = first > 0 ? compare_row(survey, first - 1).misfits : 0;
+    if (names > 1 && 2 * names >= survey->used_columns)
         return FAIL(error, EXIT_DATA,
                     "line %" G_GINT64_FORMAT " has %u names for %u columns; name them all, or "
                     "number them with --header 0",

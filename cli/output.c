@@ -62,7 +62,7 @@ static bool open_draft(cli_output *output, const char *path, const struct stat *
 
 bool output_open(cli_output *output, const char *path, char *const *inputs, GError **error)
 {
-    if (!path || strcmp(path, "-") == 0) {
+    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         *output = (cli_output){.name = "standard output", .stream = stdout};
         return true;
     }

@@ -71,15 +71,21 @@ static void print_topic(const char *topic, GString *text)
 
 static GString *describe_method(const cli_report *report)
 {
-    const char *projection = ica_model_projection(report->model);
     const char *rotation = ica_model_rotation(report->model);
-    GString *text = g_string_new(stage_title(projection));
+    GString *text = g_string_new(stage_title(ica_model_projection(report->model)));
     if (*rotation)
         g_string_append_printf(text, ", then %s%s", stage_title(rotation),
                                report->clusters > 1 ? " in each cluster" : "");
-    g_autofree char *first = hyphenated(projection);
-    g_autofree char *second = hyphenated(*rotation ? rotation : "none");
-    g_string_append_printf(text, " (--projection %s --rotation %s)", first, second);
+    return text;
+}
+
+static GString *describe_method_flags(const cli_report *report)
+{
+    const char *rotation = ica_model_rotation(report->model);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "(--projection %s --rotation %s)", ica_model_projection(report->model),
+                    *rotation ? rotation : "none");
+    g_strdelimit(text->str, "_", '-');
     return text;
 }
 
@@ -312,6 +318,7 @@ void report_print(ica_ctx *ctx, const ica_model *model)
     g_autoptr(GPtrArray) names = columns_expanded_names(schema.columns);
     cli_report report = {ctx, model, ica_model_clusters(model), schema, names};
     print_topic("Method", describe_method(&report));
+    print_topic("", describe_method_flags(&report));
     print_topic("Data", describe_data(&report));
     print_topic("Clusters", describe_clusters(&report));
     print_topic("Rotation", describe_starts(&report));

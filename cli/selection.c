@@ -13,20 +13,20 @@ static const char *const flags[CHOICES] = {"--columns", "--criteria", "--weights
 typedef struct cli_directory {
     const cli_input *input;
     GHashTable *exact, *folded; /* from a name to its position + 1, or NOT_UNIQUE + 1 */
-    GByteArray *choices;        /* one bit for each choice */
+    GArray *choices;            /* for each column, a byte with a bit for each choice */
 } cli_directory;
 
 static void directory_clear(cli_directory *directory)
 {
     g_hash_table_unref(directory->exact);
     g_hash_table_unref(directory->folded);
-    g_byte_array_unref(directory->choices);
+    g_array_unref(directory->choices);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_directory, directory_clear)
 
 static bool is_chosen(const cli_directory *directory, guint position, cli_choice choice)
 {
-    return directory->choices->data[position] & 1U << choice;
+    return g_array_index(directory->choices, guint8, position) & 1U << choice;
 }
 
 static bool is_available(const cli_directory *directory, guint position)
@@ -59,7 +59,7 @@ static cli_directory directory_of(const cli_input *input)
     guint count = input->headings->len;
     cli_directory directory = {input, g_hash_table_new(g_str_hash, g_str_equal),
                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                               g_byte_array_new_take(g_malloc0(count), count)};
+                               g_array_set_size(g_array_new(FALSE, TRUE, 1), count)};
     index_available_names(&directory);
     return directory;
 }
@@ -104,7 +104,7 @@ static bool choose_item(cli_directory *directory, const char *item, cli_choice c
     if (position < 0 && !parse_range(item, directory->choices->len, &first, &last))
         return refuse_name(directory, item, EXIT_USAGE, error);
     for (guint64 number = first; number <= last; number++)
-        directory->choices->data[number - 1] |= 1U << choice;
+        g_array_index(directory->choices, guint8, number - 1) |= 1U << choice;
     return true;
 }
 

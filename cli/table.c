@@ -322,7 +322,7 @@ static bool join(cli_part *parts, int count, cli_dataset *data, GError **error)
 static bool read_in_parts(cli_plan *plan, cli_passage body, int count, cli_dataset *data,
                           GError **error)
 {
-    cli_part parts[MAX_PARTS];
+    cli_part parts[MAX_PARTS] = {0};
     plan->failed = false;
     cut(plan, body, parts, count);
     run_parts(parts, count, measure_part);
@@ -358,7 +358,11 @@ bool table_read(const cli_layout *layout, const GArray *headings, GPtrArray *col
                                        plan.dialect.mark == DECIMAL_POINT;
     }
     int64_t worthwhile = (layout->body.end - layout->body.begin) / LEAST_PART_BYTES;
-    int count = (int)CLAMP(worthwhile, 1, MIN(threads, MAX_PARTS));
-    return read_in_parts(&plan, layout->body, count, data, error) ||
-           (count > 1 && plan.failed && read_in_parts(&plan, layout->body, 1, data, error));
+    int count = (int)MIN(worthwhile, MIN(threads, MAX_PARTS));
+    if (count > 1) {
+        bool read = read_in_parts(&plan, layout->body, count, data, error);
+        if (!plan.failed)
+            return read;
+    }
+    return read_in_parts(&plan, layout->body, 1, data, error);
 }

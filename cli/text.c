@@ -17,6 +17,8 @@ char *text_fold(const char *name)
         }
         after_space = g_ascii_isspace(*at);
     }
+    if (folded->len > 1 && g_str_has_suffix(folded->str, "."))
+        g_string_truncate(folded, folded->len - 1);
     return g_string_free(folded, FALSE);
 }
 

@@ -6,7 +6,7 @@
 
 enum { PAGE_WIDTH = 80 };
 
-/* What is left of a UTF-8 name without letter case, spare spaces or a spreadsheet's apostrophe. */
+/* A UTF-8 name without its letter case, spare spaces, full stop or spreadsheet's apostrophe. */
 char *text_fold(const char *name);
 
 /* Valid UTF-8 without control characters: files can hold escapes that a terminal would obey. */
