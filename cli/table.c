@@ -322,7 +322,8 @@ static bool join(cli_part *parts, int count, cli_dataset *data, GError **error)
 static bool read_in_parts(cli_plan *plan, cli_passage body, int count, cli_dataset *data,
                           GError **error)
 {
-    cli_part parts[MAX_PARTS] = {0};
+    cli_part parts[MAX_PARTS];
+    g_assert(count >= 1 && count <= MAX_PARTS);
     plan->failed = false;
     cut(plan, body, parts, count);
     run_parts(parts, count, measure_part);
