@@ -1,23 +1,9 @@
 /* Each instruction set against plain loops, on sizes that fill no vector and no tile. */
-#include "support.h"
+#include "sets.h"
 
 static const struct {
     int rows, columns;
 } sizes[] = {{19, 2}, {67, 3}, {257, 5}, {1031, 9}, {523, 17}, {301, 35}};
-
-/* Selects each set that this processor has, in turn. */
-static int use_instruction_set(int index)
-{
-    static const char *const names[] = {"baseline", "avx2", "avx512"};
-    int count = 1;
-#ifdef __x86_64__
-    count += __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    count += __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
-#endif
-    if (index < count)
-        set_text("instruction_set", names[index]);
-    return index < count;
-}
 
 typedef struct problem {
     matrix x, weights, start, sources; /* the sources at the start */
