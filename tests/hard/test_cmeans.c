@@ -126,8 +126,7 @@ TEST(huge_outlier)
 {
     FOR_SEEDS (seed) {
         planted data = blobs(seed);
-        assert_partitioned_or_flagged(with_cell(data.x, 1e6), data.labels,
-                                      ICA_FLAG_DEGENERATE_CLUSTER);
+        assert_partitioned_or_flagged(with_cell(data.x, 1e6), data.labels, ICA_FLAG_DOMINANT_ROW);
     }
 }
 

@@ -117,7 +117,9 @@ TEST(any_rotation_composes_with_any_projection)
         for (int i = 0; i < COUNT(rotations); i++) {
             describe("%s, then rotation %d", plan->name, i);
             const ica_model *model = rotate(rotations[i], rows, base);
-            assert_false(ica_model_flags(model) & ICA_FLAG_NOT_CONVERGED);
+            /* Among Gaussian components there is nothing to converge to. */
+            if (!(ica_model_flags(model) & ICA_FLAG_GAUSSIAN))
+                assert_flags(model, 0);
             assert_string_equal(ica_model_projection(model), ica_model_projection(base));
             assert_int_equal(ica_model_components(model, 0), ica_model_components(base, 0));
             assert_matrix_near(memberships_of(model, data.x, data.y),

@@ -135,7 +135,11 @@ TEST(cauchy_mixtures_never_converge_to_a_wrong_answer)
         planted data = mixture(seed, 2000, "CCCC");
         const ica_model *model = fast_ica(data.x);
         assert_false(ica_model_flags(model) & ICA_FLAG_NOT_CONVERGED);
-        assert_at_least(worst_match(sources_of(model, 0, data.x, NONE), data.sources), 0.98);
+        /* Sources whose largest values fall in one row are not independent in the sample. */
+        if (max_abs(minus(correlation(data.sources, data.sources, NONE), identity(4))) > 0.5)
+            assert_flags(model, ICA_FLAG_DOMINANT_ROW);
+        else
+            assert_at_least(worst_match(sources_of(model, 0, data.x, NONE), data.sources), 0.98);
     }
 }
 

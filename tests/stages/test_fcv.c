@@ -44,7 +44,7 @@ TEST(memberships_and_objective_satisfy_bezdeks_equations)
         matrix weights = mapped(scaled(mapped(u, log), m), exp);
         matrix distances = variety_distances(x, weights, components);
         assert_matrix_near(u, softmax(scaled(mapped(distances, log), -1 / (m - 1))), 1e-7);
-        assert_near(value_of(model, 0, "objective"), sum_of(times(weights, distances)) / 300, 1e-9);
+        assert_near(value_of(model, 0, "objective"), sum_of(times(weights, distances)), 300 * 1e-9);
         for (int cluster = 0; cluster < 3; cluster++)
             assert_matrix_near(array_of(model, cluster, "center"),
                                mean_of(x, columns_of(weights, cluster, 1)), 1e-8);

@@ -138,11 +138,12 @@ TEST(splitting_one_population_is_flagged)
     data.x = plus(data.x, scaled(random_normals(&random, 600, 5), 0.1));
     assert_raised(fcv(data.x), ICA_FLAG_ONE_CLUSTER_FITS);
 
-    matrix y = plus(data.sources, random_normals(&random, 600, 2));
+    planted shops = supermarkets(1);
+    const ica_data *days = data_of(shops.x, shops.y, NONE);
     set_text("objective", "residual");
-    assert_raised(project(ica_local_rpca, data_of(data.x, y, NONE)), ICA_FLAG_ONE_CLUSTER_FITS);
+    assert_raised(project(ica_local_rpca, days), ICA_FLAG_ONE_CLUSTER_FITS);
     set_int("clusters", 1);
-    assert_flags(project(ica_local_rpca, data_of(data.x, y, NONE)), 0);
+    assert_flags(project(ica_local_rpca, days), 0);
 }
 
 TEST(the_components_that_a_forced_nonlinearity_does_not_suit_are_named)

@@ -299,6 +299,7 @@ matrix correlation(matrix a, matrix b, matrix weights)
 
 matrix least_squares_fit(matrix x, matrix y, matrix weights)
 {
-    matrix slopes = solve(covariance(x, x, weights), covariance(x, y, weights));
-    return plus(product(centered(x, weights), slopes), mean_of(y, weights));
+    matrix z = zscores(x, weights);
+    matrix slopes = solve(covariance(z, z, weights), covariance(z, y, weights));
+    return plus(product(z, slopes), mean_of(y, weights));
 }
