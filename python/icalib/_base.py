@@ -116,10 +116,14 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             samples, features = rows.x.shape
             shape = f"X has {samples} sample(s) and {features} feature(s)"
             raise ValueError(f"{error} ({shape})") from None
-        flat_y = rows.y is not None and len(getattr(y, "shape", None) or np.shape(y)) == 1
+        flat_y = (
+            rows.y is not None and len(y.shape if hasattr(y, "shape") else np.asarray(y).shape) == 1
+        )
         self._adopt(model.with_names(names) if names else model, rows.x.dtype.name, flat_y)
+        if names is None and hasattr(X, "columns"):
+            self._other_labels_ = list(X.columns)
         self._describe_rows(rows, options)
-        warn_of_flags(model, type(self).__name__, stacklevel=3)
+        warn_of_flags(model, type(self).__name__)
         return self
 
     def _prepare(
@@ -212,7 +216,13 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def _checked(self, X: Any, y: Any = None) -> tuple[Table, Any]:
         """X and the criteria, refused if their columns are not those of the fit."""
         model = self._model
-        if type(X) is not np.ndarray or "feature_names_in_" in vars(self):
+        if "_other_labels_" in vars(self) and hasattr(X, "columns"):
+            # scikit-learn checks only labels that are text, but years can be swapped too.
+            if (given := list(X.columns)) != self._other_labels_:
+                raise ValueError(
+                    f"X has the columns {given}, but the fit had {self._other_labels_}"
+                )
+        elif type(X) is not np.ndarray or "feature_names_in_" in vars(self):
             validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
         table = as_table(X)
         if table.shape[1] != self.n_features_in_:

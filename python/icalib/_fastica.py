@@ -1,6 +1,5 @@
 """Fast ICA, with the parameters and attributes of scikit-learn's."""
 
-import warnings
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
@@ -10,7 +9,7 @@ from ._base import Options, RandomState, fitted
 from ._global import Rotation
 from ._model import Model
 from ._rows import Rows
-from ._stages import ICAWarning, run
+from ._stages import run, warn
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
@@ -99,7 +98,7 @@ class FastICA(Rotation):
             options["logcosh_scale"] = self.fun_args["alpha"]
         if not self.whiten:
             if self.n_components is not None:
-                warnings.warn("Ignoring n_components with whiten=False.", ICAWarning, stacklevel=4)
+                warn("Ignoring n_components with whiten=False.")
             options.update(components=None, whitening="zca")
         return options
 
@@ -115,8 +114,7 @@ class FastICA(Rotation):
         if self.whiten_solver == "eigh" and options["components"] is None:
             (rank,) = model.n_components
             if rank < model.n_features:
-                message = f"There are some small singular values: X has rank {rank}."
-                warnings.warn(message, ICAWarning, stacklevel=3)
+                warn(f"There are some small singular values: X has rank {rank}.")
         return model
 
     def transform(self, X: Any, copy: bool = True) -> Floats:  # type: ignore[override]

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from ctypes import c_char_p, c_int64, c_void_p, create_string_buffer, string_at
 from functools import cached_property
@@ -23,6 +24,12 @@ _Step = Callable[[Context, Matrix | None, Matrix | None, Matrix | None], None]
 def table_entries(entry_at: Callable[[int], Any]) -> Iterator[Any]:
     """The entries of one of the library's tables."""
     return (entry.contents for entry in takewhile(bool, map(entry_at, count())))
+
+
+def flags_in(bits: int) -> dict[str, str]:
+    """The name and the meaning of each flag in a set of ``ica_flag`` bits."""
+    raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
+    return {lib.ica_flag_name(bit).decode(): lib.ica_flag_text(bit).decode() for bit in raised}
 
 
 class Model:
@@ -82,9 +89,7 @@ class Model:
     @property
     def flags(self) -> dict[str, str]:
         """Reasons not to trust the fit: each flag's name and what it means."""
-        bits = lib.ica_model_flags(self.handle)
-        raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
-        return {lib.ica_flag_name(bit).decode(): lib.ica_flag_text(bit).decode() for bit in raised}
+        return flags_in(lib.ica_model_flags(self.handle))
 
     @property
     def names(self) -> list[str] | None:
@@ -141,6 +146,7 @@ class Model:
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Model":
         """Read a model file, whichever front end wrote it."""
+        os.stat(path)  # for FileNotFoundError, which a status cannot tell from other failures
         return _made_by(lib.ica_model_load, c_text(path))
 
     def to_bytes(self) -> bytes:
@@ -299,8 +305,11 @@ def _apply(
                 try:
                     step(context, *views((x, y, out[span, first : first + cols])))
                 except ValueError as error:
-                    if span.start:
-                        raise ValueError(f"{error}, counting rows from {span.start}") from None
-                    raise
+                    raise ValueError(_renumbered(str(error), span.start)) from None
                 first += cols
     return out
+
+
+def _renumbered(message: str, first_row: int) -> str:
+    """Turn a slab's row number in a message, as in "x[812, 3]", into that of the whole array."""
+    return re.sub(r"(?<=\[)\d+(?=,)", lambda row: str(first_row + int(row[0])), message)

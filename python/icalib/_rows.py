@@ -64,16 +64,22 @@ def _in_memory(values: Any, name: str) -> Floats:
         viewable: Floats = values
         return viewable
     single = getattr(values, "dtype", None) == np.dtype(np.float32).newbyteorder()
-    converted: Floats = check_array(
-        values,
-        dtype=np.float32 if single else [np.float64, np.float32],
-        ensure_all_finite=False,
-        ensure_2d=False,
-        allow_nd=True,
-        ensure_min_samples=0,
-        ensure_min_features=0,
-        input_name=name,
-    )
+    try:
+        converted: Floats = check_array(
+            values,
+            dtype=np.float32 if single else [np.float64, np.float32],
+            ensure_all_finite=False,
+            ensure_2d=False,
+            allow_nd=True,
+            ensure_min_samples=0,
+            ensure_min_features=0,
+            input_name=name,
+        )
+    except (TypeError, ValueError) as error:
+        if not hasattr(values, "select_dtypes"):
+            raise
+        others = [label for label, kind in values.dtypes.items() if kind.kind not in "biuf"]
+        raise ValueError(f"{name} has columns that are not numbers: {others}") from error
     return np.require(converted, requirements="A")
 
 
@@ -178,7 +184,8 @@ class _Reader:
         self._slab_rows = slab_rows
         self._span = slice(0, 0)
         self._slab: list[Floats | None] = []
-        self.dtype = np.result_type(*(table.dtype for table in rows.tables if table is not None))
+        # The library judges the rank by the type, so float64 weights must not widen it.
+        self.dtype = np.result_type(rows.x.dtype, (rows.x if rows.y is None else rows.y).dtype)
 
     def read(self, _user: int, block: Any, delivered: Any) -> None:
         block = block.contents

@@ -1,8 +1,11 @@
 """Running the library's stages, under their C names and with its own options."""
 
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import takewhile
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -10,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ._abi import PROJECTIONS, ROTATIONS, Floats, lib
 from ._context import Context, failing_together
-from ._model import Model, table_entries
+from ._model import Model, flags_in, table_entries
 from ._rows import Rows, Stored, views
 
 if TYPE_CHECKING:
@@ -81,7 +84,7 @@ def fit(
             checks.enter_context(failing_together(comm))
         rows = Rows(X, y, sample_weight)
     model = run(stages, rows, options, base=base, comm=comm, verbose=verbose)
-    warn_of_flags(model, stages[-1], stacklevel=3)
+    warn_of_flags(model, stages[-1])
     return model
 
 
@@ -114,31 +117,37 @@ def run(
     return base
 
 
-def warn_of_flags(model: Model, subject: str, stacklevel: int) -> None:
+def warn(message: str, category: type[Warning] = ICAWarning) -> None:
+    """Warn at the user's line, past our own functions and those that call them for the user."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+    inner = takewhile(lambda name: name.partition(".")[0] in ("icalib", "sklearn", "mne"), modules)
+    warnings.warn(message, category, stacklevel=1 + len(list(inner)))
+
+
+def warn_of_flags(model: Model, subject: str) -> None:
     """Give each of a model's flags as a warning."""
     for name, text in model.flags.items():
         if name == "not_converged":
-            message = f"{subject} did not converge. {text}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=stacklevel)
+            warn(f"{subject} did not converge. {text}", ConvergenceWarning)
         else:
-            message = f"{subject}: {text}{_whereabouts(model, name)}"
-            warnings.warn(message, ICAWarning, stacklevel=stacklevel)
+            warn(f"{subject}: {text}{_whereabouts(model, name)}")
 
 
 def _whereabouts(model: Model, flag: str) -> str:
     """Which clusters and components a flag is about, in brackets."""
     if flag == "fewer_components":
         return f" (it has {', '.join(map(str, model.n_components))})"
-    places = []
-    for cluster in range(model.n_clusters):
-        bits = int(model["flags", cluster].item())
-        if all(lib.ica_flag_name(bits & 1 << place) != flag.encode() for place in range(32)):
-            continue
-        words = [f"cluster {cluster}"] if model.n_clusters > 1 else []
-        if flag in _CULPRITS:
-            words.append(f"components {np.flatnonzero(model[_CULPRITS[flag], cluster]).tolist()}")
-        places += [", ".join(words)] if words else []
-    return f" ({'; '.join(places)})" if places else ""
+    clusters = [
+        c for c in range(model.n_clusters) if flag in flags_in(int(model["flags", c].item()))
+    ]
+    if flag not in _CULPRITS:
+        return "" if len(clusters) == model.n_clusters else f" (clusters {clusters})"
+    places = [
+        f"components {np.flatnonzero(model[_CULPRITS[flag], cluster]).tolist()}"
+        + (f" of cluster {cluster}" if model.n_clusters > 1 else "")
+        for cluster in clusters
+    ]
+    return f" ({'; '.join(places)})"
 
 
 def fuzzy_kurtosis(values: Any, sample_weight: Any = None) -> Floats:

@@ -208,7 +208,7 @@ def stability(estimator: Any, *, threshold: float = 0.9) -> Figure:
 def _grid(count: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
     across = min(count, _MOST_PANELS_ACROSS)
     down = -(-count // across)
-    figure = plt.figure(figsize=(width * across + 0.6, height * down), layout="constrained")
+    figure = plt.figure(figsize=(width * across + 0.6, height * down), layout="compressed")
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
 
 
