@@ -32,6 +32,7 @@ ica_add_mpi_test(agreement_2 test_mpi_agreement 2)
 ica_add_mpi_test(agreement_3 test_mpi_agreement 3)
 ica_add_mpi_test(errors test_mpi_errors 3)
 ica_add_mpi_test(traffic test_mpi_traffic 2)
+set_tests_properties(mpi.traffic PROPERTIES LABELS unsanitized)
 
 if(TARGET distributed)
   ica_add_mpi_test(example distributed 2)
