@@ -16,6 +16,12 @@ typedef struct table {
     double days[CLUSTERS];
 } table;
 
+/* Adding 0 keeps a tiny negative value from printing as -0.00. */
+static double in_hundredths(double value)
+{
+    return round(100 * value) / 100 + 0;
+}
+
 static void print_table(const table *result)
 {
     printf("%-14s", "");
@@ -32,7 +38,7 @@ static void print_table(const table *result)
             if (result->constant[cluster][column] != 0)
                 printf("  %9s %9s", "-", "-");
             else
-                printf("  %9.2f %9.2f", pair[0], pair[1]);
+                printf("  %9.2f %9.2f", in_hundredths(pair[0]), in_hundredths(pair[1]));
         }
     }
     printf("\n");
