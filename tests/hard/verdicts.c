@@ -1,5 +1,11 @@
 #include "verdicts.h"
 
+int begin_seed(int seed)
+{
+    describe("seed %d", seed);
+    return seed < SEEDS;
+}
+
 int recovers(const ica_model *model, matrix mixing)
 {
     return ica_model_components(model, 0) == mixing.cols && unmixing_error(model, 0, mixing) < 0.05;

@@ -7,7 +7,8 @@
 enum { SEEDS = 5 };
 
 /* Visits each seed. */
-#define FOR_SEEDS(seed) for (int seed = 0; describe("seed %d", seed), (seed) < SEEDS; (seed)++)
+#define FOR_SEEDS(seed) for (int(seed) = 0; begin_seed(seed); (seed)++)
+int begin_seed(int seed);
 
 /* Whether a model has as many components as were planted, and unmixes them. */
 int recovers(const ica_model *model, matrix mixing);

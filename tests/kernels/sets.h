@@ -12,9 +12,10 @@ static inline int use_instruction_set(int index)
     count += __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     count += __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
 #endif
-    if (index < count)
-        set_text("instruction_set", names[index]);
-    return index < count;
+    if (index >= count || index >= COUNT(names))
+        return 0;
+    set_text("instruction_set", names[index]);
+    return 1;
 }
 
 #endif

@@ -61,7 +61,7 @@ TEST(r2_is_that_of_the_predictions_from_x_alone)
     set_options("objective=residual degree=3");
     const ica_model *local = project(ica_local_rpca, rows);
     const ica_model *models[] = {local, rotate(ica_fastica, rows, local)};
-    for (int i = 0; i < COUNT(models); i++) {
+    for (int i = 0; i < 2; i++) {
         matrix errors = minus(predictions_of(models[i], data.x), data.y);
         errors = over(errors, deviation_of(data.y, NONE));
         matrix r2 = minus(filled(1, 2, 1), mean_of(times(errors, errors), NONE));
