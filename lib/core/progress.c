@@ -17,8 +17,10 @@ static void tell_host(icai_call *call)
 
 void icai_begin_run(icai_call *call, double share)
 {
-    call->span_start += call->span_size;
-    call->span_size = share;
+    if (share > 0) {
+        call->span_start += call->span_size;
+        call->span_size = share;
+    }
     call->first_residual = -1;
 }
 

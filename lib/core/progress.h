@@ -4,7 +4,8 @@
 
 #include "core/call.h"
 
-/* Begins a descent that fills the next `share` of the call. */
+/* Begins a descent that fills the next `share` of the call, or with 0 goes on in the present one.
+ */
 void icai_begin_run(icai_call *call, double share);
 
 /* Reports one iterate of the run, and fails if the call is cancelled. */

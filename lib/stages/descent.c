@@ -3,24 +3,38 @@
 #include "core/progress.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static double knob(const char *name, double value)
+enum { MEMORY = 20, MOST_TRIALS = 8 };
+
+/* Measuring the curvature adds half to a pass. It is done only while the residual falls slowly,
+ * which shows that the outputs are not independent, and then serves several steps. */
+enum { CURVATURE_LIFE = 5 };
+static const double SLOW = 0.3;
+
+/* No output is turned further than about this many radians in one step. */
+static const double LONGEST_TURN = 0.35;
+
+icai_mat icai_tails(icai_call *call, icai_mat w, const icai_scores *scores)
 {
-    return getenv(name) ? atof(getenv(name)) : value;
+    icai_mat tails = icai_zeros(call, 1, w.rows);
+    for (int64_t i = 0; i < w.rows; i++) {
+        double variance = icai_dot(icai_row(w, i), icai_row(w, i));
+        tails.values[i] = ICAI_AT(scores->slope, 0, i) * variance - ICAI_AT(scores->cross, i, i);
+    }
+    return tails;
 }
 
-enum { MEMORY = 32, MOST_TRIALS = 8 };
+icai_mat icai_signs_of(icai_call *call, icai_mat tails, double bias)
+{
+    icai_mat signs = icai_zeros(call, 1, tails.cols);
+    for (int64_t i = 0; i < tails.cols; i++)
+        signs.values[i] = tails.values[i] + bias >= 0 ? 1 : -1;
+    return signs;
+}
 
 icai_mat icai_tail_signs(icai_call *call, icai_mat w, const icai_scores *scores)
 {
-    icai_mat signs = icai_zeros(call, 1, w.rows);
-    for (int64_t i = 0; i < w.rows; i++) {
-        double variance = icai_dot(icai_row(w, i), icai_row(w, i));
-        signs.values[i] =
-            ICAI_AT(scores->slope, 0, i) * variance >= ICAI_AT(scores->cross, i, i) ? 1 : -1;
-    }
-    return signs;
+    return icai_signs_of(call, icai_tails(call, w, scores), 0);
 }
 
 /* The latest steps, and the change of the gradient over each, in a ring. */
@@ -28,7 +42,6 @@ typedef struct history {
     icai_mat steps[MEMORY];
     icai_mat changes[MEMORY];
     double products[MEMORY];
-    int64_t size;
     int64_t count;
     int64_t next;
 } history;
@@ -38,11 +51,11 @@ static void remember(history *past, icai_mat step, icai_mat change)
     double product = icai_dot(step, change);
     if (!(product > 0))
         return;
-    int64_t place = past->next++ % past->size;
+    int64_t place = past->next++ % MEMORY;
     icai_assign(past->steps[place], step);
     icai_assign(past->changes[place], change);
     past->products[place] = product;
-    past->count = icai_min(past->count + 1, past->size);
+    past->count = icai_min(past->count + 1, MEMORY);
 }
 
 typedef struct walker {
@@ -53,6 +66,7 @@ typedef struct walker {
     double noise;
     icai_mat signs;
     icai_mat hessian;
+    bool measured; /* the Hessian comes from a measured curvature */
     history past;
 } walker;
 
@@ -63,20 +77,19 @@ static icai_mat direction(icai_call *call, const walker *walk)
     icai_mat q = icai_scaled(call, walk->here.gradient, -1);
     double along[MEMORY];
     for (int64_t age = 0; age < past->count; age++) {
-        int64_t k = (past->next - 1 - age) % past->size;
+        int64_t k = (past->next - 1 - age) % MEMORY;
         along[k] = icai_dot(past->steps[k], q) / past->products[k];
         icai_add(q, -along[k], past->changes[k]);
     }
     q = walk->land->divide(call, walk->hessian, q);
-    if (past->count > 0 && knob("GAMMA", 0)) {
-        int64_t k = (past->next - 1) % past->size;
-        double gamma =
-            past->products[k] /
-            icai_dot(past->changes[k], walk->land->divide(call, walk->hessian, past->changes[k]));
-        icai_scale(q, gamma * knob("GAMMA", 0));
+    if (past->count > 0 && walk->land->rescaled) {
+
+        int64_t k = (past->next - 1) % MEMORY;
+        icai_mat guessed = walk->land->divide(call, walk->hessian, past->changes[k]);
+        icai_scale(q, past->products[k] / icai_dot(past->changes[k], guessed));
     }
     for (int64_t age = past->count - 1; age >= 0; age--) {
-        int64_t k = (past->next - 1 - age) % past->size;
+        int64_t k = (past->next - 1 - age) % MEMORY;
         icai_add(q, along[k] - icai_dot(past->changes[k], q) / past->products[k], past->steps[k]);
     }
     return q;
@@ -87,16 +100,14 @@ static void arrive(icai_call *call, walker *walk, icai_mat w, const icai_scores 
 {
     const icai_landscape *land = walk->land;
     icai_mat signs = land->signs(call, w, scores);
-    if (icai_dot(signs, walk->signs) != (double)signs.cols) {
+    if (icai_dot(signs, walk->signs) != (double)signs.cols)
         slope = land->slope(call, w, scores, signs);
-        if (knob("FLUSH", 0))
-            walk->past.count = 0;
-    }
     icai_assign(walk->signs, signs);
     icai_assign(walk->here.gradient, slope.gradient);
     walk->here.loss = slope.loss;
     walk->noise = scores->noise;
-    if (scores->curvature.values || walk->solution->iterations < 0 || !knob("EVERY", 5))
+    walk->measured |= scores->curvature.values != NULL;
+    if (scores->curvature.values || !walk->measured)
         icai_assign(walk->hessian, land->hessian(call, w, scores, signs));
     icai_assign(walk->solution->w, w);
     if (land->describes)
@@ -119,8 +130,8 @@ static bool try_step(icai_call *call, walker *walk, bool curvature)
     double longest = 0;
     for (int64_t i = 0; i < step.rows; i++)
         longest = fmax(longest, sqrt(icai_dot(icai_row(step, i), icai_row(step, i))));
-    if (longest > knob("LONGEST", 0.5))
-        icai_scale(step, knob("LONGEST", 0.5) / longest);
+    if (longest > LONGEST_TURN)
+        icai_scale(step, LONGEST_TURN / longest);
     for (int trial = 0; trial < MOST_TRIALS; trial++) {
         icai_mark mark = icai_here(call);
         icai_mat w = land->move(call, walk->solution->w, step);
@@ -142,31 +153,34 @@ static bool try_step(icai_call *call, walker *walk, bool curvature)
 void icai_descend(icai_call *call, const icai_landscape *landscape, icai_signal *signal,
                   icai_goal goal, icai_solution *solution)
 {
-    int64_t n = solution->w.rows, every = (int64_t)knob("EVERY", 5);
+    int64_t n = solution->w.rows;
     walker walk = {landscape,
                    signal,
                    solution,
                    .here.gradient = icai_zeros(call, n, n),
                    .signs = icai_zeros(call, 1, n),
-                   .hessian = icai_zeros(call, n, n),
-                   .past.size = (int64_t)knob("MEMORY", 12)};
-    for (int64_t k = 0; k < walk.past.size; k++) {
+                   .hessian = icai_zeros(call, n, n)};
+    for (int64_t k = 0; k < MEMORY; k++) {
         walk.past.steps[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
         walk.past.changes[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
     }
     icai_mark mark = icai_here(call);
-    icai_scores scores = landscape->score(call, signal, solution->w, every > 0);
+    icai_scores scores = landscape->score(call, signal, solution->w, false);
     arrive(call, &walk, solution->w, &scores, (icai_slope){0});
-    for (int64_t taken = 0;; taken++, solution->iterations++) {
+    solution->residual = INFINITY;
+    icai_begin_run(call, 0);
+    for (int64_t age = CURVATURE_LIFE;; age++, solution->iterations++) {
         icai_rewind(call, mark);
+        double residual = icai_largest_magnitude(walk.here.gradient);
+        bool measure = residual > SLOW * solution->residual && age >= CURVATURE_LIFE;
         solution->loss = walk.here.loss;
-        solution->residual = icai_largest_magnitude(walk.here.gradient);
-        solution->converged =
-            icai_meets(call, signal, solution->residual, walk.noise, goal.tolerance);
-        icai_report(call, solution->iterations, solution->loss, solution->residual, goal.tolerance);
+        solution->residual = residual;
+        solution->converged = icai_meets(call, signal, residual, walk.noise, goal.tolerance);
+        icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
         if (solution->converged || solution->iterations >= goal.limit)
             return;
-        if (try_step(call, &walk, every > 0 && taken % every == every - 1))
+        age = measure ? 0 : age;
+        if (try_step(call, &walk, measure))
             continue;
         if (walk.past.count == 0 && goal.tolerance > 0)
             return;

@@ -23,14 +23,17 @@ typedef struct icai_landscape {
     icai_mat (*divide)(icai_call *call, icai_mat hessian, icai_mat gradient);
 
     icai_mat (*move)(icai_call *call, icai_mat w, icai_mat step);
+    bool rescaled;  /* the guess gives only the Hessian's shape, and the last step its size */
     bool describes; /* its scores are those of log cosh, at orthonormal rows */
 } icai_landscape;
 
 void icai_descend(icai_call *call, const icai_landscape *landscape, icai_signal *signal,
                   icai_goal goal, icai_solution *solution);
 
-/* The sign of E[g'(y)] E[y^2] - E[y g(y)] for each output: 0 for a Gaussian, and with log cosh
- * positive for heavy tails. */
+/* E[g'(y)] E[y^2] - E[y g(y)] for each output: 0 for a Gaussian, and with log cosh positive for
+ * heavy tails. Then the signs of those plus a bias; then both steps, with no bias. */
+icai_mat icai_tails(icai_call *call, icai_mat w, const icai_scores *scores);
+icai_mat icai_signs_of(icai_call *call, icai_mat tails, double bias);
 icai_mat icai_tail_signs(icai_call *call, icai_mat w, const icai_scores *scores);
 
 #endif

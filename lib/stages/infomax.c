@@ -1,8 +1,8 @@
 /* Infomax, as maximum likelihood. A source's density goes as 1 / cosh y or, in the extended form,
  * as exp(-y^2 / 2) times or over cosh y, whichever suits its tails. */
 #include "linalg/dense.h"
-#include "stages/descent.h"
-#include "stages/fastica.h"
+
+#include "stages/fixed_point.h"
 #include "stages/rotation.h"
 
 #include <math.h>
@@ -88,10 +88,12 @@ static icai_mat move(icai_call *call, icai_mat w, icai_mat step)
 
 static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_solution *solution)
 {
-    static const icai_landscape unmixings = {score, signs_of, slope, hessian, divide, move, false};
+    static const icai_landscape unmixings = {score, signs_of, slope, hessian, divide, .move = move};
+    /* Far from a solution, Fast ICA's steps gain more. */
     if (goal.from_random)
-        icai_warm_up(call, signal, (icai_goal){fmax(goal.tolerance, 1e-2), goal.limit / 2, true},
-                     solution);
+        icai_iterate_symmetric(call, (icai_measure){ICAI_LOGCOSH, 1}, signal,
+                               (icai_goal){1e-2, goal.limit / 2, true}, true, solution);
+    solution->described = false;
     icai_descend(call, &unmixings, signal, goal, solution);
     solution->tails = is_extended(call) ? 0 : 1;
 }

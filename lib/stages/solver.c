@@ -10,10 +10,12 @@
  * only a small sample has would make steady components look unstable. */
 enum { ROWS_EACH = 200, ROWS_EACH_FOR_RESTARTS = 1000, FEWEST_ROWS = 2048 };
 
+enum { STARTS_IF_ROUGH = 4 };
+
 /* A finer level has at least and at most this many times the rows of the one before. */
 enum { LEAST_STEP = 3, MOST_STEP = 16 };
 
-static icai_solution new_solution(icai_call *call, int64_t components)
+icai_solution icai_new_solution(icai_call *call, int64_t components)
 {
     return (icai_solution){.w = icai_identity(call, components),
                            .logcosh = icai_zeros(call, 1, components),
@@ -49,7 +51,7 @@ static void run(icai_call *call, const search *job, icai_signal *signal, icai_go
 {
     icai_mark mark = icai_here(call);
     icai_begin_run(call, share);
-    solution->described = false;
+    solution->described = solution->converged = false;
     job->method->solve(call, signal, goal, solution);
     icai_rewind(call, mark);
 }
@@ -70,7 +72,7 @@ static void compare_runs(icai_call *call, const icai_solution *runs, int64_t cou
         stability.values[n] = fmin(1, stability.values[n] / (double)(count - 1));
 }
 
-static void adopt(icai_solution *to, icai_solution from)
+void icai_adopt(icai_solution *to, icai_solution from)
 {
     icai_assign(to->w, from.w);
     icai_assign(to->logcosh, from.logcosh);
@@ -81,26 +83,35 @@ static void adopt(icai_solution *to, icai_solution from)
     *to = from;
 }
 
+/* Where a few rows carry an output, they can make false optima among themselves. */
+static bool is_rough(icai_call *call, icai_signal *signal, icai_solution *solution)
+{
+    icai_describe(call, signal, solution);
+    return icai_largest_magnitude(solution->fourth) > fmax(50, signal->effective / 20);
+}
+
 static void run_starts(icai_call *call, const search *job, icai_signal *signal, icai_goal goal,
                        double share)
 {
-    int64_t components = job->solution->w.rows, best = 0;
-    icai_solution *runs = ICAI_NEW(call, icai_solution, job->starts);
+    int64_t components = job->solution->w.rows, starts = job->starts, best = 0;
+    icai_solution *runs = ICAI_NEW(call, icai_solution, icai_max(starts, STARTS_IF_ROUGH));
     goal.from_random = true;
-    for (int64_t i = 0; i < job->starts; i++) {
-        runs[i] = new_solution(call, components);
+    for (int64_t i = 0; i < starts; i++) {
+        runs[i] = icai_new_solution(call, components);
         icai_mark mark = icai_here(call);
         icai_assign(runs[i].w,
                     icai_orthonormal(call, icai_random_matrix(call, components, components)));
+        run(call, job, signal, goal, i < job->starts ? share / (double)job->starts : 0, &runs[i]);
+        if (starts == 1 && runs[i].converged && is_rough(call, signal, &runs[i]))
+            starts = STARTS_IF_ROUGH;
         icai_rewind(call, mark);
-        run(call, job, signal, goal, share / (double)job->starts, &runs[i]);
         if (runs[i].converged != runs[best].converged ? runs[i].converged
                                                       : runs[i].loss < runs[best].loss)
             best = i;
     }
-    adopt(job->solution, runs[best]);
+    icai_adopt(job->solution, runs[best]);
     if (job->starts > 1)
-        compare_runs(call, runs, job->starts, best, job->stability);
+        compare_runs(call, runs, starts, best, job->stability);
 }
 
 /* A coarser level of a signal, in memory; false if there should be none. */
@@ -154,7 +165,7 @@ static bool solve_levels(icai_call *call, const search *job, icai_signal signal,
     bool started = job->started;
     if (!started && goal.limit > 1 && sample_signal(call, job, &signal, &coarse)) {
         /* Solving a sample much closer than its own noise gains nothing. */
-        double noise = (job->starts > 1 ? 0.02 : 0.1) / sqrt(coarse.effective);
+        double noise = 0.03 / sqrt(coarse.effective);
         icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, false};
         share /= 2;
         started = solve_levels(call, job, coarse, true, rough, share);
@@ -178,7 +189,7 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
                                 icai_mat start, int64_t limit, double share)
 {
     int64_t components = signal.whitener.rows;
-    icai_solution solution = new_solution(call, components);
+    icai_solution solution = icai_new_solution(call, components);
     search job = {method, start.values ? 1 : call->options->restarts.integer, start.values,
                   &solution, icai_zeros(call, 1, components)};
     if (start.values)

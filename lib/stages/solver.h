@@ -13,6 +13,12 @@ typedef struct icai_goal {
     bool from_random;
 } icai_goal;
 
+static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
+{
+    goal.tolerance = goal.tolerance > tolerance ? goal.tolerance : tolerance;
+    return goal;
+}
+
 /* Solvers write into these matrices in place, so a solution outlives their scratch. */
 typedef struct icai_solution {
     icai_mat w;
@@ -37,6 +43,11 @@ typedef struct icai_method {
     bool orthogonal;
     bool unsampled; /* it gains nothing from solving a sample first */
 } icai_method;
+
+icai_solution icai_new_solution(icai_call *call, int64_t components);
+
+/* Copies into the matrices that `to` already has. */
+void icai_adopt(icai_solution *to, icai_solution from);
 
 /* Takes the description from scores of log cosh at orthonormal rows; it then costs no pass. */
 void icai_describe_from(icai_solution *solution, const icai_scores *scores);

@@ -1,0 +1,86 @@
+#include "stages/fixed_point.h"
+
+#include "core/progress.h"
+#include "linalg/orthogonal.h"
+
+#include <math.h>
+
+/* Steps have stalled when one gains under this share of the loss, and fails to halve the residual.
+ */
+static const double STALLED = 0.005;
+
+void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
+                            bool impatient, icai_solution *solution)
+{
+
+    for (int64_t taken = 0;; taken++, solution->iterations++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores = icai_score_by(call, g, signal, solution->w, (icai_request){0});
+        icai_slope slope =
+            icai_slope_by(call, g, &scores, icai_tail_signs(call, solution->w, &scores));
+        double gain = taken > 0 ? solution->loss - slope.loss : 0;
+        double residual = icai_largest_magnitude(slope.gradient);
+        bool stalled =
+            taken > 1 && gain < STALLED * fabs(slope.loss) && residual > 0.5 * solution->residual;
+
+        solution->loss = slope.loss;
+        solution->residual = residual;
+        solution->converged = icai_meets(call, signal, residual, scores.noise, goal.tolerance);
+        if (icai_is_plain_logcosh(g))
+            icai_describe_from(solution, &scores);
+        icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
+        if (solution->converged || solution->iterations >= goal.limit || (impatient && stalled))
+            return;
+        icai_add(icai_diagonal(scores.cross), -1, scores.slope);
+        if (icai_largest_magnitude(scores.cross) < 1e-12)
+            return;
+        icai_assign(solution->w,
+                    icai_orthonormal(call, icai_product(call, scores.cross, solution->w)));
+        icai_rewind(call, mark);
+    }
+}
+
+/* One vector, kept orthogonal to the earlier ones. */
+static void deflate(icai_call *call, icai_signal *signal, icai_goal goal, icai_mat earlier,
+                    icai_solution *one)
+{
+    icai_measure g = icai_chosen_measure(call);
+    icai_assign(one->w, icai_unit_rows(call, icai_deflated(call, one->w, earlier)));
+    for (;; one->iterations++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores =
+            icai_score_by(call, g, signal, one->w, (icai_request){.against_signal = true});
+        icai_mat update = icai_deflated(
+            call, icai_plus(call, scores.cross, -scores.slope.values[0], one->w), earlier);
+        one->loss = -fabs(scores.value.values[0] - icai_gaussian_value(g));
+        one->residual = icai_length(icai_plus(call, update, -icai_dot(update, one->w), one->w));
+        one->converged = icai_meets(call, signal, one->residual, scores.noise, goal.tolerance);
+        icai_report(call, one->iterations, one->loss, one->residual, goal.tolerance);
+        bool last = earlier.rows + 1 == earlier.cols;
+        one->converged |= last;
+        if (one->converged || one->iterations >= goal.limit || icai_length(update) < 1e-12)
+            return;
+        icai_assign(one->w, icai_unit_rows(call, update));
+        icai_rewind(call, mark);
+    }
+}
+
+void icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goal,
+                             icai_solution *solution)
+{
+    int64_t already = solution->iterations;
+    ica_type precision = signal->precision;
+    solution->loss = solution->residual = 0;
+    solution->converged = true;
+    for (int64_t n = 0; n < solution->w.rows; n++) {
+        icai_mark mark = icai_here(call);
+        icai_solution one = {.w = icai_row(solution->w, n), .iterations = already};
+        signal->precision = precision;
+        deflate(call, signal, goal, icai_row_range(solution->w, 0, n), &one);
+        solution->loss += one.loss;
+        solution->iterations = icai_max(solution->iterations, one.iterations);
+        solution->residual = fmax(solution->residual, one.residual);
+        solution->converged &= one.converged;
+        icai_rewind(call, mark);
+    }
+}
