@@ -33,6 +33,9 @@ typedef struct icai_call {
     double span_start, span_size; /* the part of the call that the current run fills */
     double first_residual;
     double last_report;
+    uint64_t fingerprint; /* of the results that every rank should have computed alike */
+    bool dictated;        /* they have not, so all take rank 0's */
+    bool disagreed;
     bool settled; /* the other ranks already know how this call ends */
     jmp_buf way_out;
 } icai_call;

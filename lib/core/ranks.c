@@ -51,7 +51,7 @@ static ica_status share_failure(icai_call *call)
  * length to come: it is the same on all just when the pieces of its hash have no variance. */
 static ica_status roll_call(icai_call *call, uint64_t token, const char *what)
 {
-    uint64_t hash = icai_hash(0, token);
+    uint64_t hash = icai_hash(call->fingerprint, token);
     double high = (double)(hash >> 52), low = (double)(hash & 0xFFF),
            size = (double)call->ranks.size;
     double roll[] = {call->status != ICA_OK, high, high * high, low, low * low};
@@ -59,8 +59,10 @@ static ica_status roll_call(icai_call *call, uint64_t token, const char *what)
     if (status == ICA_OK && roll[0] > 0)
         status = share_failure(call);
     if (status == ICA_OK &&
-        (roll[1] * roll[1] != size * roll[2] || roll[3] * roll[3] != size * roll[4]))
+        (roll[1] * roll[1] != size * roll[2] || roll[3] * roll[3] != size * roll[4])) {
         status = icai_refuse(call->ctx, ICA_ERR_ARGUMENT, "the processes differ in %s", what);
+        call->disagreed = true;
+    }
     call->settled = status != ICA_OK;
     return status;
 }
@@ -108,11 +110,22 @@ void icai_settle_with_ranks(icai_call *call)
         call->status = roll_call(call, (uint64_t)NO_MORE, NEXT_STEP);
 }
 
-void icai_broadcast(icai_call *call, int64_t from, double *values, int64_t count)
+void icai_agree(icai_call *call, double *values, int64_t count)
 {
-    if (call->ranks.rank != from)
-        memset(values, 0, (size_t)count * sizeof *values);
-    icai_sum_over_ranks(call, values, count);
+    if (call->ranks.size == 1)
+        return;
+    if (call->dictated) {
+        if (call->ranks.rank != 0)
+            memset(values, 0, (size_t)count * sizeof *values);
+        icai_sum_over_ranks(call, values, count);
+        return;
+    }
+    uint64_t sum = 0, bits;
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(&bits, &values[i], sizeof bits);
+        sum += icai_hash(bits, (uint64_t)i);
+    }
+    call->fingerprint = icai_hash(call->fingerprint, sum);
 }
 
 /* Every rank's values, one rank after another. */

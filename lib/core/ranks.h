@@ -8,8 +8,10 @@
 void icai_sum_over_ranks(icai_call *call, double *values, int64_t count);
 void icai_max_over_ranks(icai_call *call, double *values, int64_t count);
 
-/* Gives every rank the values of rank `from`. */
-void icai_broadcast(icai_call *call, int64_t from, double *values, int64_t count);
+/* For a result that each rank computes by itself, and that another machine or library might round
+ * otherwise. Ranks mostly agree, so it only enters a fingerprint that rides on the next sum. If
+ * those ever differ, the call begins again, and this time every rank takes rank 0's values. */
+void icai_agree(icai_call *call, double *values, int64_t count);
 
 /* The sum of a count over the ranks before this one, and over all of them. */
 void icai_count_over_ranks(icai_call *call, int64_t own, int64_t *before, int64_t *total);

@@ -41,7 +41,7 @@ __attribute__((constructor)) static void guard_forks(void)
 
 static icai_mat agreed(icai_call *call, icai_mat dense)
 {
-    icai_broadcast(call, 0, dense.values, dense.rows * dense.cols);
+    icai_agree(call, dense.values, dense.rows * dense.cols);
     return dense;
 }
 
@@ -188,6 +188,6 @@ double icai_log_determinant(icai_call *call, icai_mat a)
     double sum = 0;
     for (int64_t i = 0; i < n; i++)
         sum += log(fabs(ICAI_AT(factors, i, i)));
-    icai_broadcast(call, 0, &sum, 1);
+    icai_agree(call, &sum, 1);
     return sum;
 }

@@ -12,8 +12,8 @@ static const struct flag {
     {"few_rows", "There are too few rows for this many components, so they may only fit noise."},
     {"gaussian", "Two or more components cannot be told from Gaussian noise, so how they are split "
                  "among themselves is arbitrary."},
-    {"dominant_row", "A single row holds most of the variance in some direction; it may be an "
-                     "outlier or a typing error."},
+    {"dominant_row", "One row, or very few, hold most of the variance in some direction; they may "
+                     "be outliers or typing errors."},
     {"degenerate_cluster", "A cluster has too few rows to fit its model; try fewer clusters."},
     {"merged_clusters", "Two clusters have nearly the same members; try fewer clusters, or less "
                         "fuzziness."},

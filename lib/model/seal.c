@@ -129,6 +129,9 @@ static void make(icai_call *call, void *arguments)
     const making *job = arguments;
     if (!job->out)
         icai_fail(call, ICA_ERR_ARGUMENT, "out is NULL");
+    /* A call begins again if its ranks disagree. */
+    ica_model_free(*job->out);
+    *job->out = NULL;
     *job->out = seal(call, job->draft(call, job->arguments));
 }
 

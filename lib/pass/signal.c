@@ -42,7 +42,8 @@ void icai_prepare_signal(icai_call *call, icai_signal *signal)
     const icai_rows *rows = signal->part.rows;
     signal->weighted =
         signal->part.rule || rows->table.weights.cols > 0 || rows->weight_factor != 1;
-    if (icai_is(&call->options->precision, "float64"))
+    const icai_setting *precision = &call->options->precision;
+    if (precision->automatic ? rows->total <= ICAI_TILE : icai_is(precision, "float64"))
         return;
     signal->precision = ICA_FLOAT32;
     icai_mat whitener = signal->whitener;

@@ -34,6 +34,7 @@ typedef struct glimpse {
     double reach;          /* the same for their distances from the first */
     double beyond_float32; /* how many values have bits that float32 lacks */
     double filling_float32;
+    double fractional;
 } glimpse;
 
 static void glimpse_column(const double *values, const icai_tile *tile, glimpse *seen)
@@ -42,17 +43,23 @@ static void glimpse_column(const double *values, const icai_tile *tile, glimpse 
     /* Rows that do not count repeat one that does, and a guess need not exclude them. */
     uint64_t bits_in_use = 0;
     double level = 0, reach = 0;
+    bool fractional = false;
     int64_t count = icai_min(tile->count, ICAI_STRIP);
     for (int64_t j = 0; j < count; j++) {
         double value = values[j * tile->count / count];
         uint64_t bits;
         memcpy(&bits, &value, sizeof bits);
         bits_in_use |= bits;
+        fractional |= fabs(value) > 0x1p53 || value != (double)(int64_t)value;
         level += value / ICAI_TILE;
         reach += fabs(value / ICAI_TILE - values[0] / ICAI_TILE);
     }
-    *seen = (glimpse){(double)count, level, reach, (bits_in_use & (last_float32_bit - 1)) != 0,
-                      (bits_in_use & last_float32_bit) != 0};
+    *seen = (glimpse){(double)count,
+                      level,
+                      reach,
+                      (bits_in_use & (last_float32_bit - 1)) != 0,
+                      (bits_in_use & last_float32_bit) != 0,
+                      fractional};
 }
 
 static bool glimpse_tile(const void *rows, const icai_tile *tile)
@@ -68,6 +75,7 @@ typedef struct surveying {
     icai_mat center;
     icai_mat scale;
     icai_mat precision;
+    bool counts; /* the weights are whole numbers */
     bool covariance;
 } surveying;
 
@@ -79,7 +87,8 @@ static surveying first_guess(icai_call *call, icai_rows *rows)
                       .first_tile = true};
     const glimpse *seen = (const glimpse *)icai_run_pass(call, rows, &pass);
     surveying guess = {icai_zeros(call, 1, width), icai_zeros(call, 1, width),
-                       icai_zeros(call, 1, width), false};
+                       icai_zeros(call, 1, width),
+                       .counts = seen[width].rows > 0 && !seen[width].fractional};
     double unit = seen->rows > 0 ? ICAI_TILE / seen->rows : 0;
     for (int64_t col = 0; col < width; col++) {
         const ica_matrix *view = col < rows->table.x.cols ? &rows->table.x : &rows->table.y;
@@ -247,7 +256,7 @@ icai_survey *icai_survey_rows(icai_call *call, icai_rows rows, icai_detail detai
     if (sums->used == 0)
         icai_fail(call, ICA_ERR_DATA, "%s has no rows%s", rows.x_name,
                   sums->dropped > 0 ? " left once those with missing values are dropped"
-                  : rows.total > 0  ? " with a positive weight"
+                  : rows.total > 0  ? " with a weight above zero"
                                     : "");
     icai_survey *survey = ICAI_NEW(call, icai_survey, 1);
     *survey = (icai_survey){.rows = rows,
@@ -257,6 +266,7 @@ icai_survey *icai_survey_rows(icai_call *call, icai_rows rows, icai_detail detai
                             .dropped = (int64_t)sums->dropped,
                             .weight = sums->weight / rows.weight_factor,
                             .effective = sums->weight * (sums->weight / sums->weights.first)};
+    survey->observations = job.counts ? fmax(survey->effective, survey->weight) : survey->effective;
     describe_columns(call, &job, sums, survey);
     if (root)
         survey->standardized.root = root_of(call, survey, sums->weight);

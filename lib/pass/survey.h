@@ -19,8 +19,9 @@ typedef struct icai_survey {
     int64_t varying_criteria;
     int64_t used;
     int64_t dropped;
-    double weight;    /* the sum of the caller's weights */
-    double effective; /* the number of equal rows that would give means as precise */
+    double weight;       /* the sum of the caller's weights */
+    double effective;    /* the number of equal rows that would give means as precise */
+    double observations; /* the same, or the sum of the weights if they are counts */
 
     /* In the caller's units, and their reciprocals; both 0 for a constant column. */
     icai_mat deviations;
@@ -30,6 +31,13 @@ typedef struct icai_survey {
     icai_mat rounding; /* the noise that storing each column has added, in deviations */
     icai_mat fourths;  /* the mean fourth power of each standardized column */
 } icai_survey;
+
+/* Whether a variable of variance 1 with this fourth moment owes that variance to one row, or to a
+ * few among very many. If k rows hold it equally, the fourth moment is rows / k. */
+static inline bool icai_is_dominated(double fourth_moment, double rows)
+{
+    return fourth_moment > 0.51 * rows || (fourth_moment > 0.05 * rows && fourth_moment > 50);
+}
 
 /* Fails only on bad cells, or if no row counts. */
 icai_survey *icai_survey_rows(icai_call *call, icai_rows rows, icai_detail detail);

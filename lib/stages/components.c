@@ -19,13 +19,6 @@ icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize
     return units;
 }
 
-/* The squares of the rows' shares of the variance sum to about fourth_moment / rows, and the
- * largest share is at least that sum. */
-bool icai_is_dominated(double fourth_moment, double rows)
-{
-    return fourth_moment > 0.51 * rows;
-}
-
 void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey)
 {
     draft->rows = icai_scalar(call, (double)survey->used);
@@ -44,7 +37,8 @@ ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char
                          .rotation = "",
                          .scale = units};
     icai_store_row_counts(call, draft, survey);
-    bool dominated = icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->effective);
+    bool dominated =
+        icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->observations);
     for (int64_t c = 0; c < clusters; c++) {
         icai_flag(call, &draft->clusters[c], dominated ? ICA_FLAG_DOMINANT_ROW : 0);
         draft->clusters[c].size = icai_scalar(call, survey->weight);

@@ -27,9 +27,6 @@ ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char
 
 void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey);
 
-/* Whether a variable of variance 1 with this fourth moment owes most of that to one row. */
-bool icai_is_dominated(double fourth_moment, double rows);
-
 /* The context's own copy of a matrix option, which must have this shape. */
 icai_mat icai_given(icai_call *call, const char *key, const icai_setting *setting, int64_t rows,
                     int64_t cols);

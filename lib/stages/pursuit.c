@@ -3,6 +3,9 @@
 #include "linalg/dense.h"
 #include "model/predict.h"
 
+#include <math.h>
+
+/* It grows where rounding would otherwise lose it. */
 static const double RIDGE = 1e-8;
 
 typedef struct pursuit {
@@ -99,8 +102,9 @@ void icai_fit_pursuit(icai_call *call, const icai_local *local, int64_t degree,
     const double *sums =
         run(call, &job, (icai_pass){moments_tile, .sums = icai_moment_sums(center.cols, true)});
     icai_moments moments = icai_moments_from(call, sums, center, scale, true, 1);
-    icai_mat normal = icai_plus(call, icai_block(moments.covariance, 0, 0, powers, powers), RIDGE,
-                                icai_identity(call, powers));
+    icai_mat normal = icai_block(moments.covariance, 0, 0, powers, powers);
+    for (int64_t i = 0; i < powers; i++)
+        ICAI_AT(normal, i, i) += fmax(RIDGE, 1e-13 * ICAI_AT(normal, i, i));
     icai_mat solved =
         icai_solve(call, normal, icai_block(moments.covariance, 0, powers, powers, criteria));
     icai_mat slopes =

@@ -3,6 +3,7 @@
 #include "core/progress.h"
 #include "core/ranks.h"
 #include "linalg/orthogonal.h"
+#include "pass/survey.h"
 
 #include <math.h>
 
@@ -87,7 +88,7 @@ void icai_adopt(icai_solution *to, icai_solution from)
 static bool is_rough(icai_call *call, icai_signal *signal, icai_solution *solution)
 {
     icai_describe(call, signal, solution);
-    return icai_largest_magnitude(solution->fourth) > fmax(50, signal->effective / 20);
+    return icai_is_dominated(icai_largest_magnitude(solution->fourth), signal->effective);
 }
 
 static void run_starts(icai_call *call, const search *job, icai_signal *signal, icai_goal goal,

@@ -1,16 +1,46 @@
 #include "stages/starts.h"
 
+#include "core/ranks.h"
 #include "stages/alternation.h"
 
 #include <math.h>
 
+enum { GROWTH = 4 };
+
+/* A small cluster far from the rest shows as variance that a sample without it lacks. */
+static bool lacks_variance(icai_call *call, const icai_clusterer *self, icai_rows *sample)
+{
+    icai_gauge gauge = {self->gauge.center, self->gauge.scale, 0, false};
+    icai_partition all = {.given = {&(double){1}, sample->count, 1, 0, 0}};
+    icai_mat variances = icai_measure_clusters(call, sample, &gauge, &all).moments->variances;
+    bool lacks = false;
+    for (int64_t i = 0; i < variances.cols; i++) {
+        double whole = icai_square(self->survey->deviations.values[i] * gauge.scale.values[i]);
+        lacks |= whole > 2 * variances.values[i] + 0.01;
+    }
+    return lacks;
+}
+
+static icai_rows representative_sample(icai_call *call, const icai_clusterer *self)
+{
+    const icai_rows *rows = &self->survey->rows;
+    int64_t clusters = self->draft->cluster_count;
+    double wanted = fmax(8192, 64.0 * (double)clusters * (double)self->least_rows);
+    double bytes_each = sizeof(double) * (double)(2 * icai_width(rows) + 3 * clusters + 8);
+    for (int64_t step = (int64_t)(self->survey->effective / wanted);; step /= GROWTH) {
+        icai_mark mark = icai_here(call);
+        icai_rows drawn = icai_sample(call, rows, step), sample = icai_hold(call, &drawn);
+        if (step <= 1 || !lacks_variance(call, self, &sample) ||
+            !icai_true_on_all_ranks(
+                call, icai_bulk_fits(call, GROWTH * (double)sample.total * bytes_each)))
+            return sample;
+        icai_rewind(call, mark);
+    }
+}
+
 icai_nursery icai_new_nursery(icai_call *call, const icai_clusterer *self)
 {
-    icai_survey *survey = self->survey;
-    double wanted =
-        fmax(8192, 64.0 * (double)self->draft->cluster_count * (double)self->least_rows);
-    icai_rows sample = icai_sample(call, &survey->rows, (int64_t)(survey->effective / wanted));
-    icai_nursery nursery = {.rows = icai_hold(call, &sample)};
+    icai_nursery nursery = {.rows = representative_sample(call, self)};
     icai_mat all = icai_gather(call, &nursery.rows);
     nursery.values = icai_col_range(all, 0, all.cols - 1);
     nursery.weights = icai_copy(call, icai_col(all, all.cols - 1));
@@ -100,22 +130,42 @@ static icai_moments neighbourhood_of(icai_call *call, const icai_clusterer *self
     return *icai_measure_clusters(call, &nursery->rows, &gauge, &near).moments;
 }
 
-icai_partition icai_local_start(icai_call *call, const icai_clusterer *self, icai_nursery *nursery)
+/* Sets `costs` to those of the best of a few seeds: the one that, with the earlier clusters, leaves
+ * the least cost. The more clusters there are, the likelier a single draw is to waste one. */
+static void choose_seed(icai_call *call, const icai_clusterer *self, icai_nursery *nursery,
+                        icai_mat least, int64_t earlier, icai_mat costs)
 {
-    int64_t clusters = self->draft->cluster_count, rows = nursery->values.rows;
-    icai_mat least = icai_zeros(call, 1, rows);
-    int64_t *best = ICAI_NEW(call, int64_t, rows);
-    for (int64_t c = 0; c < clusters; c++) {
+    int64_t draws = earlier > 0 ? (int64_t)(2 * log((double)self->draft->cluster_count)) : 1;
+    double best = INFINITY;
+    for (int64_t draw = 0; draw < draws; draw++) {
         icai_mark mark = icai_here(call);
         icai_moments seed =
             neighbourhood_of(call, self, nursery, draw_row(call, nursery->weights, least));
-        icai_mat costs = costs_by(call, self, nursery, self->misfit(call, self, &seed));
+        icai_mat own = costs_by(call, self, nursery, self->misfit(call, self, &seed));
+        double left = 0;
+        for (int64_t j = 0; j < own.cols; j++)
+            left += nursery->weights.values[j] *
+                    (own.values[j] < least.values[j] ? own.values[j] : least.values[j]);
+        if (left < best || draw == 0) {
+            best = left;
+            icai_assign(costs, own);
+        }
+        icai_rewind(call, mark);
+    }
+}
+
+icai_partition icai_local_start(icai_call *call, const icai_clusterer *self, icai_nursery *nursery)
+{
+    int64_t clusters = self->draft->cluster_count, rows = nursery->values.rows;
+    icai_mat least = icai_zeros(call, 1, rows), costs = icai_zeros(call, 1, rows);
+    int64_t *best = ICAI_NEW(call, int64_t, rows);
+    for (int64_t c = 0; c < clusters; c++) {
+        choose_seed(call, self, nursery, least, c, costs);
         for (int64_t j = 0; j < rows; j++)
             if (c == 0 || costs.values[j] < least.values[j]) {
-                least.values[j] = fmax(0, costs.values[j]);
+                least.values[j] = costs.values[j] > 0 ? costs.values[j] : 0;
                 best[j] = c;
             }
-        icai_rewind(call, mark);
     }
     icai_mat memberships = icai_filled(call, rows, clusters, 0.001 / (double)clusters);
     for (int64_t j = 0; j < rows; j++)

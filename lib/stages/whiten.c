@@ -6,12 +6,27 @@
 
 #include <math.h>
 
-/* Averaged over the rows, Oja's update y (v' - y'W) is WS - WSW'W, and needs no more passes. */
-static icai_mat oja_update(icai_call *call, const icai_moments *v, icai_mat w, double *variance)
+typedef struct oja_step {
+    icai_mat update;
+    icai_mat whitener; /* of the outputs */
+    double variance;   /* theirs, in all */
+    double residual;
+} oja_step;
+
+/* Averaged over the rows, Oja's update y (v' - y'W) is WS - WSW'W, and needs no more passes. It is
+ * judged beside each output's own variance, or a weak output would seem settled wherever it was. */
+static oja_step step_of_oja(icai_call *call, const icai_moments *v, icai_mat w)
 {
-    icai_mat ws = icai_covariance_with(call, v, w);
-    *variance = icai_dot(ws, w);
-    return icai_plus(call, ws, -1, icai_product(call, icai_product_t(call, ws, w), w));
+    icai_mat ws = icai_covariance_with(call, v, w), covariance = icai_product_t(call, ws, w);
+    icai_eigen outputs = icai_eigen_of(call, covariance);
+    oja_step step = {
+        icai_plus(call, ws, -1, icai_product(call, covariance, w)),
+        icai_principal_whitener(call, outputs, icai_count_above(outputs.values, 1e-14)),
+        icai_sum(outputs.values), 1};
+    if (step.whitener.rows == w.rows)
+        step.residual = icai_largest_magnitude(icai_product(
+            call, icai_transposed(step.whitener), icai_product(call, step.whitener, step.update)));
+    return step;
 }
 
 /* Oja's rule finds the principal subspace, but not its axes; whitening its outputs gives those. */
@@ -22,7 +37,7 @@ static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat siz
     icai_moments v = icai_rescaled(call, &survey->standardized, sizes);
     icai_mat w = icai_orthonormal(call, icai_random_matrix(call, count, sizes.cols));
     int64_t iteration = 0, limit = options->oja_max_iter.integer;
-    double tolerance = options->oja_tol.real, residual, variance;
+    double tolerance = options->oja_tol.real;
     if (options->online.integer) {
         icai_signal signal = icai_signal_of(icai_all_rows(survey).part, v.mean,
                                             icai_between(call, ICAI_NONE, survey->scale, sizes),
@@ -31,25 +46,21 @@ static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat siz
         tolerance = ICAI_ONLINE_TOLERANCE;
     }
     icai_begin_run(call, 0.1);
+    oja_step step;
     for (;; iteration++) {
         icai_mark mark = icai_here(call);
-        icai_mat update = oja_update(call, &v, w, &variance);
-        residual = icai_largest_magnitude(update);
-        icai_report(call, iteration, -variance, residual, tolerance);
-        if (residual < tolerance || iteration == limit)
+        step = step_of_oja(call, &v, w);
+        icai_report(call, iteration, -step.variance, step.residual, tolerance);
+        if (step.residual < tolerance || iteration == limit)
             break;
-        icai_add(w, 0.5, update);
+        icai_add(w, 0.5, step.update);
         icai_rewind(call, mark);
     }
     draft->clusters->iterations = icai_scalar(call, (double)iteration);
-    draft->clusters->residual = icai_scalar(call, residual);
-    draft->projection_converged = icai_scalar(call, residual < tolerance);
-    icai_flag(call, draft->clusters, residual < tolerance ? 0 : ICA_FLAG_NOT_CONVERGED);
-
-    icai_eigen outputs =
-        icai_eigen_of(call, icai_product_t(call, icai_covariance_with(call, &v, w), w));
-    icai_mat axes = icai_principal_whitener(call, outputs, icai_count_above(outputs.values, 1e-14));
-    return icai_between(call, ICAI_NONE, icai_product(call, axes, w), sizes);
+    draft->clusters->residual = icai_scalar(call, step.residual);
+    draft->projection_converged = icai_scalar(call, step.residual < tolerance);
+    icai_flag(call, draft->clusters, step.residual < tolerance ? 0 : ICA_FLAG_NOT_CONVERGED);
+    return icai_between(call, ICAI_NONE, icai_product(call, step.whitener, w), sizes);
 }
 
 ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey)
