@@ -1,4 +1,4 @@
-/* Sixteen inputs on which fuzzy c-means programs commonly fail. */
+/* Inputs on which fuzzy c-means programs commonly fail. */
 #include "verdicts.h"
 
 static planted blobs(int seed)
@@ -143,6 +143,21 @@ TEST(high_dimension)
     }
 }
 
+/* So many that careless starts miss one, and no flag would show it. */
+TEST(twenty_blobs_each_get_a_cluster)
+{
+    set_options("clusters=20 components=0");
+    for (int seed = 0; seed < 10; seed++) {
+        describe("seed %d", seed);
+        generator random = {seed};
+        matrix labels = repeated_rows(identity(20), filled(20, 1, 20));
+        matrix x = plus(product(labels, scaled(random_normals(&random, 20, 10), 6)),
+                        random_normals(&random, 400, 10));
+        const ica_model *model = project(ica_fcv, data_of(x, NONE, NONE));
+        assert_true(same_partition(memberships_of(model, x, NONE), labels));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +177,7 @@ int main(void)
         LISTED(scale_1e_plus_160),
         LISTED(huge_outlier),
         LISTED(high_dimension),
+        LISTED(twenty_blobs_each_get_a_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

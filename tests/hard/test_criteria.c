@@ -202,6 +202,31 @@ TEST(more_clusters_than_distinct_rows_is_refused_or_flagged)
     assert_refused(ica_fcv(context(), data_of(x, NONE, NONE), &model), ICA_ERR_DATA, "cluster");
 }
 
+TEST(a_glitch_that_lasts_a_few_rows_is_flagged_by_every_stage)
+{
+    FOR_RECIPES (plan) {
+        for (int length = 2; length <= 8; length *= 2) {
+            describe("%s, %d rows", plan->name, length);
+            planted data = plan->plant(11, ROWS);
+            assign(rows_of(data.x, 100, length), filled(length, data.x.cols, 1e5));
+            set_options("max_iter=50 cluster_max_iter=50 cluster_restarts=2");
+            const ica_model *model = follow(plan, data_of(data.x, data.y, NONE));
+            assert_flags(model, ica_model_flags(model) | ICA_FLAG_DOMINANT_ROW);
+        }
+    }
+}
+
+TEST(projection_pursuit_bears_far_rows_that_hardly_weigh)
+{
+    static const double x[] = {0, 0, 1};
+    static const double weights[] = {1, 5, 1e-9};
+    matrix table = ica_rows_f64(x, 3, 1);
+    const ica_data *data = data_of(table, table, ica_rows_f64(weights, 3, 1));
+    set_int("degree", 3);
+    const ica_model *model = rotate(ica_fastica, data, project(ica_rpca, data));
+    assert_matrix_near(predictions_of(model, table), table, 1e-4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +244,8 @@ int main(void)
         LISTED(varieties_are_found_at_any_scale_and_offset),
         LISTED(varieties_without_noise_are_found),
         LISTED(more_clusters_than_distinct_rows_is_refused_or_flagged),
+        LISTED(a_glitch_that_lasts_a_few_rows_is_flagged_by_every_stage),
+        LISTED(projection_pursuit_bears_far_rows_that_hardly_weigh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

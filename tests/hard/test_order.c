@@ -127,8 +127,8 @@ TEST(clusters_that_take_turns_or_come_sorted_are_found)
 
 TEST(a_small_distant_cluster_at_the_end_is_found)
 {
-    static const double counts[] = {ROWS / 2.0, ROWS / 2.0, 30};
-    static const double centers[] = {0, 0, 12, 0, 0, 1000};
+    static const double counts[] = {2 * ROWS, 2 * ROWS, 12};
+    static const double centers[] = {0, 0, 12, 0, 0, 3000};
     generator random = {5};
     planted data = {.labels = repeated_rows(identity(3), ica_rows_f64(counts, 3, 1))};
     data.x = plus(product(data.labels, ica_rows_f64(centers, 3, 2)),
@@ -136,7 +136,8 @@ TEST(a_small_distant_cluster_at_the_end_is_found)
     set_options("clusters=3 components=0 fuzzifier=2");
     for (int seed = 0; seed < 3; seed++) {
         set_int("seed", seed);
-        assert_clusters_found(ica_fcv, data, 1);
+        const ica_model *model = project(ica_fcv, data_of(data.x, NONE, NONE));
+        assert_near(accuracy(memberships_of(model, data.x, NONE), data.labels, NULL), 1, 0);
     }
 }
 

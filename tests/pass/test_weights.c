@@ -140,6 +140,16 @@ TEST(data_with_no_usable_rows_is_refused)
     }
 }
 
+TEST(a_table_of_counts_raises_no_more_flags_than_its_rows_would)
+{
+    generator random = {7};
+    matrix patterns = zeros(16, 4);
+    FOR_CELLS (patterns, row, bit)
+        *at(patterns, row, bit) = (double)(row >> bit & 1);
+    matrix x = product(patterns, random_mixing(&random, 4, 4));
+    assert_flags(rotate(ica_fastica, data_of(x, NONE, filled(16, 1, 250)), NULL), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +159,7 @@ int main(void)
         LISTED(dropping_missing_rows_equals_leaving_them_out),
         LISTED(the_first_bad_cell_is_named),
         LISTED(data_with_no_usable_rows_is_refused),
+        LISTED(a_table_of_counts_raises_no_more_flags_than_its_rows_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,6 +27,7 @@ static void assert_descends(projection_fn stage, matrix x, matrix y, const char 
     seen = (trace){.run = -1};
     describe("%s", options);
     reset_options();
+    set_options("cluster_restarts=4 cluster_max_iter=200");
     set_options(options);
     ica_ctx_set_progress(context(), record, &seen);
     project(stage, data_of(x, y, NONE));

@@ -1,9 +1,10 @@
 #include "support.h"
 
+/* Sampling error moves a real component by about 30 / rows from start to start. */
 TEST(real_components_recur_and_arbitrary_ones_do_not)
 {
     static const rotation_fn rotations[] = {ica_fastica, ica_infomax};
-    planted data = mixture(1, 1500, "LUBGGGGGGGGG");
+    planted data = mixture(1, 6000, "LUBGGGGGGGGG");
     for (int i = 0; i < COUNT(rotations); i++) {
         describe("rotation %d", i);
         set_int("restarts", 8);

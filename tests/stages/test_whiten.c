@@ -117,6 +117,22 @@ TEST(ojas_rule_finds_the_principal_subspace_in_any_units)
     }
 }
 
+TEST(ojas_rule_does_not_claim_faint_directions_that_it_has_not_found)
+{
+    static const double deviations[] = {1e5, 3, 1, 0.5, 0.1};
+    generator random = {8};
+    matrix x = times(random_normals(&random, 1000, 5), ica_rows_f64(deviations, 1, 5));
+    set_int("components", 2);
+    const ica_model *exact = whiten(x);
+    for (int online = 0; online < 2; online++) {
+        set_text("whitening", "oja");
+        set_int("online", online);
+        const ica_model *model = whiten(x);
+        if (subspace_gap(model, exact) > 0.05)
+            assert_flags(model, ICA_FLAG_NOT_CONVERGED);
+    }
+}
+
 TEST(fuzzy_kurtosis_is_the_weighted_fourth_moment)
 {
     generator random = {7};
@@ -144,6 +160,7 @@ int main(void)
         LISTED(rank_tol_moves_the_cut),
         LISTED(zca_is_the_inverse_root_of_the_covariance),
         LISTED(ojas_rule_finds_the_principal_subspace_in_any_units),
+        LISTED(ojas_rule_does_not_claim_faint_directions_that_it_has_not_found),
         LISTED(fuzzy_kurtosis_is_the_weighted_fourth_moment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,7 +17,7 @@ typedef struct recipe {
 extern const recipe recipes[];
 
 /* Visits each recipe, with every option at its default but for the recipe's own. */
-#define FOR_RECIPES(r) for (const recipe *r = recipes; begin_recipe(r); (r)++)
+#define FOR_RECIPES(r) for (const recipe *(r) = recipes; begin_recipe(r); (r)++)
 int begin_recipe(const recipe *plan);
 
 /* Tolerances so tight that two ways to one answer agree to about 1e-7. */
