@@ -154,7 +154,7 @@ static bool read_rows(cli_job *job, cli_input *input, const cli_selection *selec
     bool needed = !gated && has_array(job, "criteria_unmixing");
     if (!gated && !needed && job->schema.named)
         columns_drop_criteria(columns);
-    if (!select_for_model(input, selection, columns, job->schema.named, needed, error))
+    if (!select_for_model(input, selection, &job->schema, needed, error))
         return false;
     if (!gated && !needed)
         columns_drop_criteria(columns);

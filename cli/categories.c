@@ -52,7 +52,9 @@ static int compare_as_numbers(const void *left, const void *right)
 
 static int compare_as_words(const void *left, const void *right)
 {
-    return g_ascii_strcasecmp(*(char *const *)left, *(char *const *)right);
+    g_autofree char *a = text_fold(*(char *const *)left);
+    g_autofree char *b = text_fold(*(char *const *)right);
+    return strcmp(a, b);
 }
 
 cli_categories *categories_ordered(const cli_categories *set)

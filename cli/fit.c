@@ -125,15 +125,14 @@ static bool correlate(ica_ctx *ctx, const ica_model *model, int64_t cluster, con
     return true;
 }
 
-static bool fit_model(const cli_arguments *arguments, cli_method method, GPtrArray *columns,
+static bool fit_model(const cli_arguments *arguments, cli_method method, cli_schema schema,
                       const cli_dataset *rows, ica_model **model, GError **error)
 {
     ica_ctx *ctx = arguments->ctx;
-    ica_matrix x = dataset_view(rows, columns, ROLE_VARIABLE);
-    ica_matrix y = dataset_view(rows, columns, ROLE_CRITERION);
-    ica_matrix weights = dataset_view(rows, columns, ROLE_WEIGHT);
+    ica_matrix x = dataset_view(rows, schema.columns, ROLE_VARIABLE);
+    ica_matrix y = dataset_view(rows, schema.columns, ROLE_CRITERION);
+    ica_matrix weights = dataset_view(rows, schema.columns, ROLE_WEIGHT);
     g_autoptr(ica_data) data = NULL;
-    cli_schema schema = {.columns = columns};
     progress_bar bar;
     ica_status status =
         ica_data_new(ctx, &x, y.cols ? &y : NULL, weights.cols ? &weights : NULL, &data);
@@ -164,7 +163,7 @@ static bool save(ica_ctx *ctx, const ica_model *model, cli_output *output, GErro
 }
 
 /* The output is opened before the fit, so that a mistyped folder does not waste it. */
-static bool fit_and_report(const cli_arguments *arguments, cli_method method, GPtrArray *columns,
+static bool fit_and_report(const cli_arguments *arguments, cli_method method, cli_schema schema,
                            const cli_dataset *data, GError **error)
 {
     const char *path = arguments->values[FLAG_OUTPUT];
@@ -172,7 +171,7 @@ static bool fit_and_report(const cli_arguments *arguments, cli_method method, GP
     g_autoptr(ica_model) model = NULL;
     if (!output_open(&output, path, arguments->files, error) ||
         !load_matrix_options(arguments, error) ||
-        !fit_model(arguments, method, columns, data, &model, error) ||
+        !fit_model(arguments, method, schema, data, &model, error) ||
         (path && !save(arguments->ctx, model, &output, error)))
         return false;
     report_print(arguments->ctx, model);
@@ -201,11 +200,12 @@ bool run_fit(const cli_arguments *arguments, GError **error)
     g_autoptr(GPtrArray) columns = select_for_fit(&input, &arguments->selection, error);
     if (!columns || !input_read(&input, columns, &data, error))
         return false;
-    if (!input.audio && input.layout.dialect.header_line == HEADER_NONE)
+    cli_schema schema = {.columns = columns, .numbered = input_numbered_columns(&input)};
+    if (schema.numbered > 0 && !input.audio)
         note("%s: no line names the columns, so they go by their numbers", input.path);
     note_doubts(columns);
     if (!arguments->values[FLAG_DRY_RUN])
-        return fit_and_report(arguments, method, columns, &data, error);
+        return fit_and_report(arguments, method, schema, &data, error);
     list_columns(columns, &data);
     return true;
 }

@@ -108,6 +108,15 @@ void input_clear(cli_input *input)
     g_clear_pointer(&input->audio, sf_close);
 }
 
+int64_t input_numbered_columns(const cli_input *input)
+{
+    int64_t count = 0;
+    if (input->audio || input->layout.dialect.header_line == HEADER_NONE)
+        for (guint position = 0; position < input->headings->len; position++)
+            count += input_heading(input, position)->content != CONTENT_NOTHING;
+    return count;
+}
+
 static bool check_missing(const cli_input *input, const GPtrArray *columns, int64_t rows,
                           GError **error)
 {

@@ -31,6 +31,9 @@ bool input_open_text(cli_input *input, GBytes *text, GError **error);
 void input_clear(cli_input *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_input, input_clear)
 
+/* How many columns a recording or a table without a header has; 0 for a table with one. */
+int64_t input_numbered_columns(const cli_input *input);
+
 /* Reads the columns, which must have different positions, with their categories as dummies. */
 bool input_read(cli_input *input, GPtrArray *columns, cli_dataset *data, GError **error);
 

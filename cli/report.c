@@ -252,6 +252,19 @@ static void print_components(const cli_report *report)
     grid_print(&grid);
 }
 
+/* Faint memberships leave a dummy with a mean such as 1e-40, which reads better as 0. */
+static void zero_traces(GArray *means, guint rows)
+{
+    for (guint row = 0; row < rows; row++) {
+        double largest = 0;
+        for (guint i = row; i < means->len; i += rows)
+            largest = fmax(largest, fabs(value_at(means, i)));
+        for (guint i = row; i < means->len; i += rows)
+            if (fabs(value_at(means, i)) < 1e-9 * largest)
+                g_array_index(means, double, i) = 0;
+    }
+}
+
 static void print_centers(const cli_report *report)
 {
     g_auto(cli_grid) grid = grid_new(WIDE_CELL);
@@ -268,6 +281,7 @@ static void print_centers(const cli_report *report)
         }
         g_ptr_array_add(grid.headings, g_strdup_printf("cluster %" G_GINT64_FORMAT, cluster + 1));
     }
+    zero_traces(means, rows);
     add_band(&grid, bands, (void *)report->names->pdata, rows, means, "%.4g");
     printf("\nMeans in each cluster\n");
     grid_print(&grid);

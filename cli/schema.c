@@ -5,9 +5,9 @@
 static const char columns_key[] = "ica-command.columns";
 static const char correlations_key[] = "ica-command.correlations";
 
-/* In GVariant's text form: the starts, and each column's name, whether it is a criterion, and its
- * categories. */
-#define COLUMNS_TYPE "(xa(sbas))"
+/* In GVariant's text form: the starts, the numbered columns, and each column's name, whether it is
+ * a criterion, and its categories. */
+#define COLUMNS_TYPE "(xxa(sbas))"
 
 int64_t count_components(const ica_model *model)
 {
@@ -40,7 +40,7 @@ static char *describe(const cli_schema *schema)
                                   g_variant_new_strv((void *)labels->pdata, labels->len));
     }
     g_autoptr(GVariant) all =
-        g_variant_ref_sink(g_variant_new(COLUMNS_TYPE, schema->starts, &list));
+        g_variant_ref_sink(g_variant_new(COLUMNS_TYPE, schema->starts, schema->numbered, &list));
     return g_variant_print(all, FALSE);
 }
 
@@ -104,7 +104,7 @@ static bool load_description(cli_schema *schema, const ica_model *model)
     if (!all)
         return false;
     g_autoptr(GVariant) list = NULL;
-    g_variant_get(all, "(x@a(sbas))", &schema->starts, &list);
+    g_variant_get(all, "(xx@a(sbas))", &schema->starts, &schema->numbered, &list);
     for (gsize i = 0; i < g_variant_n_children(list); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(list, i);
         if (i == MAX_COLUMNS || !add_described_column(schema->columns, entry))

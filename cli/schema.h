@@ -11,6 +11,7 @@ enum { NO_CORRELATION = INT8_MIN };
 typedef struct cli_schema {
     GPtrArray *columns; /* variables, then criteria */
     bool named;         /* false if the columns' names were made up here */
+    int64_t numbered;   /* input_numbered_columns() of the file that was fitted */
     int64_t starts;     /* of the rotation; 0 if not known */
 
     /* For each cluster, each of its components and each expanded column; or NULL. */

@@ -272,9 +272,10 @@ static bool match_by_name(const cli_directory *directory, GPtrArray *columns, bo
     return true;
 }
 
-bool select_for_model(const cli_input *input, const cli_selection *selection, GPtrArray *columns,
-                      bool named, bool need_criteria, GError **error)
+bool select_for_model(const cli_input *input, const cli_selection *selection, cli_schema *schema,
+                      bool need_criteria, GError **error)
 {
+    GPtrArray *columns = schema->columns;
     g_auto(cli_directory) directory = directory_of(input);
     if (!choose(&directory, selection, error))
         return false;
@@ -282,8 +283,17 @@ bool select_for_model(const cli_input *input, const cli_selection *selection, GP
         if (((const cli_column *)columns->pdata[i])->categories)
             return FAIL(error, EXIT_DATA, "the model has categories, and %s is a recording",
                         input->path);
-    /* Channels have only their order to offer a model that was fitted on a table. */
-    if (input->audio && find_name(&directory, ((const cli_column *)columns->pdata[0])->name) < 0)
-        named = false;
-    return (named ? match_by_name : match_in_order)(&directory, columns, need_criteria, error);
+    if (!schema->named)
+        return match_in_order(&directory, columns, need_criteria, error);
+    /* "column 3" means the same only in a file as wide as the one that was fitted. Any other that
+     * has no names must hold just the variables. */
+    int64_t numbered = input_numbered_columns(input);
+    if (numbered == 0 || numbered == schema->numbered || (schema->numbered == 0 && !input->audio))
+        return match_by_name(&directory, columns, need_criteria, error);
+    if (need_criteria)
+        return FAIL(error, EXIT_DATA,
+                    "%s has no names, and not the columns that the model was fitted on",
+                    input->path);
+    columns_drop_criteria(columns);
+    return match_in_order(&directory, columns, false, error);
 }

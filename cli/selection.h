@@ -3,6 +3,7 @@
 #define CLI_SELECTION_H
 
 #include "input.h"
+#include "schema.h"
 
 typedef enum cli_choice {
     CHOSEN_COLUMNS,
@@ -21,9 +22,9 @@ typedef struct cli_selection {
 /* The columns for a new model, or NULL. */
 GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection, GError **error);
 
-/* Finds the positions of a model's columns: by name if `named`, and otherwise in order. Criteria
- * that the file lacks are taken off the list, unless `need_criteria`. */
-bool select_for_model(const cli_input *input, const cli_selection *selection, GPtrArray *columns,
-                      bool named, bool need_criteria, GError **error);
+/* Finds the positions of a model's columns. Criteria that the file lacks are taken off the list,
+ * unless `need_criteria`. */
+bool select_for_model(const cli_input *input, const cli_selection *selection, cli_schema *schema,
+                      bool need_criteria, GError **error);
 
 #endif

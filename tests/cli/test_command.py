@@ -141,6 +141,7 @@ def test_a_variable_that_is_constant_in_a_cluster_has_dashes(shops):
     assert "sizes 250.0 and 100.0" in report
     assert np.isnan(report_row(report, "day=Sun")).tolist() == [True, True, False, False]
     assert np.isnan(report_row(report, "day=Mon")).tolist() == [False, False, True, True]
+    assert report_row(report.split("Means in each cluster")[1], "day=Sun").tolist() == [0, 0.5]
 
 
 def test_warnings_name_the_components(sources):
@@ -176,6 +177,18 @@ def test_apply_names_an_unseen_category_and_an_absent_column(shops):
     assert 'line 4, column "day": "Wen"' in refusal("apply m.ica unseen.csv", DATA)
     shops.drop(columns="rain").to_csv("absent.csv", index=False)
     assert 'no column "rain"' in refusal("apply m.ica absent.csv", DATA)
+
+
+def test_columns_without_names_are_never_taken_from_the_wrong_place(sources):
+    time = np.arange(len(sources))
+    np.savetxt("timed.txt", np.c_[time, sources])
+    np.savetxt("bare.txt", sources)
+    run("fit timed.txt --ignore 1 -o timed.ica")
+    run("fit bare.txt -o bare.ica")
+    expected = run("apply bare.ica bare.txt").stdout
+    assert "has 4 columns" in refusal("apply bare.ica timed.txt", DATA)
+    for line in ["timed.ica timed.txt", "timed.ica bare.txt", "bare.ica timed.txt --ignore 1"]:
+        assert run(f"apply {line}").stdout == expected
 
 
 def test_remove_counts_components_as_the_report_does(sources):

@@ -17,7 +17,7 @@ static const ica_model *described_as(const char *description)
     return with_metadata(owned(named), "ica-command.columns", description);
 }
 
-static const char truth[] = "(8, [('a', false, []), ('b', false, ['No', 'Yes'])])";
+static const char truth[] = "(8, 0, [('a', false, []), ('b', false, ['No', 'Yes'])])";
 
 TEST(a_description_that_fits_the_model_gives_its_categories)
 {
@@ -35,13 +35,13 @@ TEST(any_other_description_gives_way_to_the_names)
         "",
         "\xff\xfe",
         deep,
-        "(8, [])",
-        "(8, [('a', false, []), ('b', false, ['No', 'Yes'])",
-        "(8, [('a', false, []), ('b', false, ['No', 'Yes']), ('c', false, [])])",
-        "(8, [('a', false, []), ('b', false, ['No', 'Yes', 'Maybe'])])",
-        "(8, [('a', false, []), ('b', false, ['yes', 'Yes'])])",
-        "(8, [('z', false, []), ('b', false, ['No', 'Yes'])])",
-        "(8, [('y', true, []), ('a', false, []), ('b', false, ['No', 'Yes'])])",
+        "(8, 0, [])",
+        "(8, 0, [('a', false, []), ('b', false, ['No', 'Yes'])",
+        "(8, 0, [('a', false, []), ('b', false, ['No', 'Yes']), ('c', false, [])])",
+        "(8, 0, [('a', false, []), ('b', false, ['No', 'Yes', 'Maybe'])])",
+        "(8, 0, [('a', false, []), ('b', false, ['yes', 'Yes'])])",
+        "(8, 0, [('z', false, []), ('b', false, ['No', 'Yes'])])",
+        "(8, 0, [('y', true, []), ('a', false, []), ('b', false, ['No', 'Yes'])])",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(descriptions); i++) {
         g_auto(cli_schema) schema = schema_load(described_as(descriptions[i]));
