@@ -88,7 +88,7 @@ static bool read_task(cli_job *job, const char *const *values, GError **error)
     if (values[FLAG_CLUSTER] && values[FLAG_MEMBERSHIPS])
         return FAIL(error, EXIT_USAGE,
                     "--memberships covers every cluster, and takes no --cluster");
-    if (values[FLAG_PREDICT] && !has_array(job, "coefficients"))
+    if (values[FLAG_PREDICT] && !has_array(job, "regression_center"))
         return FAIL(error, EXIT_USAGE,
                     "--predict needs a model fitted with --criteria, by rpca or local-rpca");
     if (values[FLAG_CLUSTER] && !read_index("--cluster", values[FLAG_CLUSTER],

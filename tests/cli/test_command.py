@@ -341,12 +341,16 @@ def test_an_output_keeps_its_link_and_its_permissions(sources):
 
 
 def test_a_long_fit_shows_a_bar_on_a_terminal_and_can_be_interrupted(sources):
+    def start(stream):
+        # The alarm ends the test if the bar never comes.
+        return subprocess.Popen(
+            [ICA, *ENDLESS.split()], stderr=stream, preexec_fn=lambda: signal.alarm(60)
+        )
+
     screen, terminal = pty.openpty()
     with contextlib.ExitStack() as stack:
-        quiet, shown = (
-            stack.enter_context(subprocess.Popen([ICA, *ENDLESS.split()], stderr=stream))
-            for stream in [subprocess.PIPE, terminal]
-        )
+        quiet = stack.enter_context(start(subprocess.PIPE))
+        shown = stack.enter_context(start(terminal))
         stack.callback(quiet.terminate)
         stack.callback(shown.terminate)
         os.close(terminal)
