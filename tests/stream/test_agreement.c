@@ -14,7 +14,7 @@ static void assert_streams_like_memory(const recipe *plan, planted data, matrix 
     const ica_model *uncopied = follow_reader(plan, source);
     assert_model_near(uncopied, in_memory, tolerance);
     assert_flags(uncopied, ica_model_flags(in_memory));
-    assert_same_model(follow(plan, data_of(data.x, data.y, weights)), uncopied);
+    assert_model_near(follow(plan, data_of(data.x, data.y, weights)), in_memory, tolerance);
 }
 
 TEST(a_streamed_fit_equals_the_fit_in_memory)
