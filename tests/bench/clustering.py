@@ -1,0 +1,99 @@
+"""The fuzzy stages, beside scikit-fuzzy and, if a folder holds one, a NumPy reference."""
+
+import runpy
+from types import SimpleNamespace
+
+import numpy as np
+from harness import Table, duration, timed
+from inputs import regimes
+from skfuzzy import cmeans
+
+import icalib
+
+ROWS, VARIABLES, CLUSTERS, COMPONENTS = 500_000, 16, 8, 4
+
+
+def each_iteration(run, count):
+    """The difference of two runs, which leaves out what comes before and after the iterations."""
+    return (timed(lambda: run(1 + count), 1.5)[0] - timed(lambda: run(1), 1.5)[0]) / count
+
+
+def our_iteration(setting, stage, x, y, start, **options):
+    options |= {"initial_memberships": start, "cluster_tol": 0, "threads": setting.threads}
+    return each_iteration(lambda n: icalib.fit([stage], x, y, cluster_max_iter=n, **options), 20)
+
+
+def load_baseline(setting):
+    """A module of plain NumPy versions of the stages. The project does not ship one."""
+    path = setting.baseline and setting.baseline / "reference.py"
+    return SimpleNamespace(**runpy.run_path(str(path))) if path else None
+
+
+def add_row(table, name, ours, theirs, target):
+    if theirs:
+        table.race(name, ours, theirs, target)
+    else:
+        table.row(name, duration(ours), "-", "-", target)
+
+
+def iterations(setting, table, numpy):
+    x, y = regimes(ROWS, VARIABLES, CLUSTERS, COMPONENTS, COMPONENTS)
+    start = np.random.default_rng(0).dirichlet(np.ones(CLUSTERS), ROWS)
+    for name, stage, options, problem in (
+        ("FCV", "fcv", {}, lambda: numpy.Variety(x, COMPONENTS)),
+        ("local regression-PCA", "local_rpca", {}, lambda: numpy.Printed(x, y, COMPONENTS)),
+        (
+            "the same, objective=residual",
+            "local_rpca",
+            {"objective": "residual"},
+            lambda: numpy.Regression(x, y, COMPONENTS),
+        ),
+    ):
+        ours = our_iteration(setting, stage, x, y, start, components=COMPONENTS, **options)
+        theirs = numpy and each_iteration(lambda n, p=problem: numpy.alternate(p(), start, 0, n), 2)
+        add_row(table, f"{name}, one iteration", ours, theirs, "30x NumPy")
+
+    ours = our_iteration(setting, "fcv", x, None, start, components=0, fuzzifier=2)
+    theirs = each_iteration(lambda n: cmeans(x.T, CLUSTERS, 2, 0, n + 1, init=start.T), 3)
+    add_row(table, "fuzzy c-means, one iteration", ours, theirs, "20x scikit-fuzzy")
+
+
+def whole_fits(setting, table, numpy):
+    def reference(problem):
+        random = np.random.default_rng(0)
+        return numpy.local_ica(numpy.cluster(problem, 3, random), random, symmetric=True, g="tanh")
+
+    for rows in (1_000, 50_000):
+        x, y = regimes(rows, 8, 3, 2, 2)
+        for name, stage, problem in (
+            ("FCV", "fcv", lambda x=x: numpy.Variety(x, 2)),
+            (
+                "local regression-PCA",
+                "local_rpca",
+                lambda x=x, y=y: numpy.Printed(numpy.zscore(x), numpy.zscore(y), 2),
+            ),
+        ):
+            options = {"clusters": 3, "components": 2, "threads": setting.threads}
+            ours = timed(lambda s=stage, x=x, y=y, o=options: icalib.fit([s, "fastica"], x, y, **o))
+            theirs = numpy and timed(lambda p=problem: reference(p()))[0]
+            add_row(table, f"{name} + Fast ICA, 10 starts, {rows:,} x 8", ours[0], theirs, "")
+
+
+def prediction(setting, table, numpy):
+    x, y = regimes(ROWS, VARIABLES, CLUSTERS, COMPONENTS, COMPONENTS)
+    few = slice(5000)
+    model = icalib.fit(["local_rpca"], x[few], y[few], clusters=CLUSTERS)
+    ours, theirs = timed(lambda: model.predict(x, threads=setting.threads))[0], None
+    if numpy:
+        problem = numpy.Printed(x[few], y[few], COMPONENTS)
+        fit = numpy.alternate(problem, model.memberships(x[few], y[few]), max_iter=1)
+        theirs = timed(lambda: numpy.predict(fit, x, numpy.gate(problem, fit, x)))[0]
+    add_row(table, "local prediction", ours, theirs, "")
+
+
+def local_stages(setting):
+    title = f"Fuzzy stages: {ROWS:,} x {VARIABLES}, {CLUSTERS} clusters, {COMPONENTS} components"
+    table = Table(title, "Work", "libica", "Peer", "Ratio", "Target")
+    numpy = load_baseline(setting)
+    for part in (iterations, prediction, whole_fits):
+        part(setting, table, numpy)

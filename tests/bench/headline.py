@@ -1,0 +1,95 @@
+"""Fast ICA and Infomax on recordings, patches and planted mixtures."""
+
+from statistics import geometric_mean
+
+from accuracy import TOLERANCE, contrast, infomax_residual, residual
+from harness import Table, duration, peak_megabytes, timed
+from inputs import headline_inputs
+from peers import time_picard, time_sklearn, tuned_sklearn
+from sklearn.decomposition import FastICA
+
+import icalib
+
+# The number of iterations varies several times over with the start.
+SEEDS = range(3)
+LONGEST_PEER = 120
+
+
+def fastest_peer(x, seed):
+    seconds, sources = time_sklearn(x, seed)
+    picard_seconds, picard_sources = time_picard(x, seed, seconds or LONGEST_PEER, ortho=True)
+    if picard_seconds and residual(picard_sources) <= 1.1 * TOLERANCE:
+        return "picard", picard_seconds, picard_sources
+    return "scikit-learn", seconds or LONGEST_PEER, sources
+
+
+def race_from(setting, x, seed):
+    ours = icalib.FastICA(tol=TOLERANCE, random_state=seed, n_jobs=setting.threads)
+    seconds, sources = timed(lambda: ours.fit(x))[0], ours.transform(x)
+    peer, peer_seconds, peer_sources = fastest_peer(x, seed)
+    share = contrast(sources) / contrast(peer_sources) if peer_sources is not None else 1
+    return seconds, peer_seconds, peer, residual(sources), share
+
+
+def at_equal_accuracy(setting):
+    columns = ["libica", "Fastest peer", "Ratio", "Peer", "Worst residual", "Least contrast"]
+    table = Table("Fast ICA to a residual of 1e-4", "Input", *columns, "MB, ours / sklearn")
+    names = []
+    for name, x in headline_inputs(setting):
+        runs = [race_from(setting, x, seed) for seed in SEEDS]
+        ours, theirs, peers, residuals, shares = zip(*runs, strict=True)
+        own = peak_megabytes(lambda x=x: icalib.FastICA(n_jobs=setting.threads).fit(x))
+        peer = peak_megabytes(lambda x=x: tuned_sklearn(x, 0, 2))
+        quality = [f"{max(residuals):.1e}", f"{min(shares):.1%}", f"{own:.0f} / {peer:.0f}"]
+        winners = ", ".join(sorted(set(peers)))
+        table.race(name, geometric_mean(ours), geometric_mean(theirs), winners, *quality)
+        names.append(name)
+    table.summarize("10x, and 4x on every input, with 99% of the peer's contrast")
+    if setting.chart:
+        draw(names, table.ratios, setting.chart)
+
+
+def by_default(setting):
+    columns = ["libica", "scikit-learn", "Ratio", "Residual, ours / theirs"]
+    table = Table("Fast ICA, defaults against defaults", "Input", *columns)
+    for name, x in headline_inputs(setting):
+        times, residuals = [], []
+        for estimator, more in ((icalib.FastICA, {"n_jobs": setting.threads}), (FastICA, {})):
+            fits = [estimator(random_state=seed, **more) for seed in SEEDS]
+            times.append(geometric_mean(timed(lambda f=fit, x=x: f.fit(x))[0] for fit in fits))
+            residuals.append(f"{max(residual(fit.transform(x)) for fit in fits):.0e}")
+        table.race(name, *times, " / ".join(residuals))
+    table.summarize("10x")
+
+
+def infomax(setting):
+    columns = ["libica", "picard", "Ratio", "Residual, ours / theirs"]
+    table = Table("Extended Infomax to 1e-4", "Input", *columns)
+    for name, x in headline_inputs(setting):
+        ours = icalib.Infomax(tol=TOLERANCE, n_jobs=setting.threads)
+        seconds = timed(lambda ours=ours, x=x: ours.fit(x))[0]
+        own = f"{infomax_residual(ours.transform(x)):.0e}"
+        theirs, sources = time_picard(x, 0, LONGEST_PEER, ortho=False)
+        if theirs:
+            table.race(name, seconds, theirs, f"{own} / {infomax_residual(sources):.0e}")
+        else:
+            at_least = f"over {table.ratio(LONGEST_PEER, seconds)}"
+            table.row(name, duration(seconds), f"over {LONGEST_PEER} s", at_least, own)
+    table.summarize("20x")
+
+
+def draw(names, ratios, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 3.4), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh(names, ratios, color="#33658a", log=True)
+    axes.bar_label(bars, fmt="%.1fx", padding=3)
+    axes.invert_yaxis()
+    axes.set_xlim(1, 1.6 * max(ratios))
+    axes.set_xticks([t for t in (1, 2, 4, 10, 20, 40, 100) if t < 1.6 * max(ratios)])
+    axes.xaxis.set_major_formatter("{x:g}x")
+    axes.tick_params(which="minor", bottom=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel("Speed beside the fastest tuned peer, Fast ICA to a residual of 1e-4")
+    figure.savefig(path, dpi=110)

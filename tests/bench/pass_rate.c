@@ -1,0 +1,84 @@
+/* pass_rate THREADS ROWS COMPONENTS SET: the rate of one logcosh pass in float32, and the peak rate
+ * of multiply-adds on as many threads, in operations a second. SET is 2 for AVX2, or 0 for the
+ * widest. */
+#include "bench.h"
+
+#include "pass/signal.h"
+#include "pass/survey.h"
+
+enum { ROUNDS = 15, CHAINS = 12, STEPS = 4000000 };
+
+#define MULTIPLY_ADDS(name, bytes, ...)                                                            \
+    __VA_ARGS__ static void *name(void *operations)                                                \
+    {                                                                                              \
+        typedef float vector __attribute__((vector_size(bytes)));                                  \
+        volatile float unknown = 0.5F;                                                             \
+        vector factor = unknown - (vector){0}, sums[CHAINS];                                       \
+        for (int i = 0; i < CHAINS; i++)                                                           \
+            sums[i] = factor + (float)i;                                                           \
+        for (int step = 0; step < STEPS; step++)                                                   \
+            _Pragma("GCC unroll 16") for (int i = 0; i < CHAINS; i++) sums[i] =                    \
+                sums[i] * factor + factor;                                                         \
+        for (int i = 1; i < CHAINS; i++)                                                           \
+            sums[0] += sums[i];                                                                    \
+        unknown = sums[0][0] + sums[0][(bytes) / 4 - 1];                                           \
+        *(double *)operations = 2.0 * STEPS * CHAINS * (bytes) / 4;                                \
+        return NULL;                                                                               \
+    }
+
+MULTIPLY_ADDS(on_baseline, 16, __attribute__((noinline)))
+#ifdef __x86_64__
+MULTIPLY_ADDS(on_avx2, 32, __attribute__((target("avx2,fma"))))
+MULTIPLY_ADDS(on_avx512, 64, __attribute__((target("avx512f"))))
+static void *(*const loops[])(void *) = {NULL, on_baseline, on_avx2, on_avx512};
+#else
+static void *(*const loops[])(void *) = {NULL, on_baseline};
+#endif
+
+/* On one thread, while the others are idle: the clock can only be higher than with all at work. */
+static double peak_of_one_thread(const ica_ctx *ctx)
+{
+    double operations, start = seconds();
+    loops[icai_int_or(&ctx->options.instruction_set, ctx->widest)](&operations);
+    return operations / (seconds() - start);
+}
+
+static void time_passes(icai_call *call, void *data)
+{
+    icai_survey *survey = icai_survey_data(call, data, false, ICAI_VARIANCES);
+    int64_t size = survey->variables;
+    icai_signal signal =
+        icai_signal_of((icai_part){.rows = &survey->rows}, survey->standardized.mean, survey->scale,
+                       icai_identity(call, size), survey->effective);
+    icai_prepare_signal(call, &signal);
+    icai_mat w = icai_scaled(call, icai_random_matrix(call, size, size), 1 / sqrt((double)size));
+    double fastest = INFINITY, peak = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        peak = fmax(peak, peak_of_one_thread(call->ctx));
+        for (int repeat = 0; repeat < 3; repeat++) {
+            double start = seconds();
+            icai_score(call, &signal, w, (icai_request){.contrast = ICAI_LOGCOSH});
+            fastest = fmin(fastest, seconds() - start);
+        }
+    }
+    printf("{\"pass\": %g, \"peak\": %g}\n", 4.0 * (double)(survey->used * size * size) / fastest,
+           peak * (double)call->options->threads.integer);
+}
+
+int main(int count, char **arguments)
+{
+    int64_t rows = argument(count, arguments, 2), size = argument(count, arguments, 3);
+    double *values = new_mixture(0, rows, size);
+    ica_matrix x = ica_rows_f64(values, rows, size);
+    ica_ctx *ctx = ica_ctx_new();
+    ica_data *data;
+    check(ctx, ica_set_int(ctx, "threads", argument(count, arguments, 1)));
+    check(ctx,
+          ica_set_text(ctx, "instruction_set", argument(count, arguments, 4) ? "avx2" : "auto"));
+    check(ctx, ica_data_new(ctx, &x, NULL, NULL, &data));
+    check(ctx, icai_run(ctx, "bench", ICAI_LOCAL, time_passes, data));
+    ica_data_free(data);
+    ica_ctx_free(ctx);
+    free(values);
+    return 0;
+}

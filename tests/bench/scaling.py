@@ -1,0 +1,84 @@
+"""How speed and memory go with the hardware and the rows."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from harness import Table, duration, peak_megabytes, timed
+from inputs import planted, regimes
+
+import icalib
+
+MEGABYTE = 1 << 20
+
+
+def pass_rate(setting):
+    columns = ["GFLOP/s", "Peak", "Share"]
+    table = Table("One logcosh pass in float32 (target 65% at 64 components)", "Pass", *columns)
+    for rows, size, avx2 in (
+        (250_000, 64, 0),
+        (250_000, 64, 2),
+        (1_000_000, 16, 0),
+        (100_000, 256, 0),
+    ):
+        rates = setting.measure("pass_rate", setting.threads, rows, size, avx2)
+        figures = [f"{rates[key] / 1e9:.0f}" for key in ("pass", "peak")]
+        name = f"{rows:,} x {size}" + (", AVX2" if avx2 else "")
+        table.row(name, *figures, f"{rates['pass'] / rates['peak']:.0%}")
+
+
+def threads_rows_and_ranks(setting):
+    table = Table("Scaling", "Work", "First", "Second", "Ratio", "Target")
+    x, few = planted(2_000_000, 32), slice(200_000)
+    clustered = regimes(2_000_000, 16, 8, 4, 1)[0]
+    for stage, rows, options in (
+        ("fastica", x, {}),
+        ("fcv", clustered, {"clusters": 8, "components": 4}),
+    ):
+
+        def fit(rows, threads, stage=stage, options=options):
+            return timed(lambda: icalib.fit([stage], rows, threads=threads, **options), 2)[0]
+
+        name = "{}, {:,} x {}".format(stage, *rows.shape)
+        both = fit(rows, 2)
+        table.race(f"{name}: two threads, then one", both, fit(rows, 1), "1.8x")
+        table.race(f"{name}: a tenth of the rows, then all", fit(rows[few], 2), both, "at most 11x")
+
+    if setting.program("ranks").exists():
+        os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+        local = ["--mca", "btl", "self,vader"]
+        times = [
+            setting.measure("ranks", *x.shape, launcher=["mpirun", *local, "-n", ranks])["seconds"]
+            for ranks in "21"
+        ]
+        table.race("fastica, 2,000,000 x 32: two ranks, then one", *times, "1.7x")
+
+    table = Table("Memory beyond the input, in MB", "Fast ICA", "200,000 x 32", "2,000,000 x 32")
+    table.row("one float32 copy", *[f"{4 * rows.size / 1e6:.0f}" for rows in (x[few], x)])
+    for name, options in (("default", {}), ("memory_limit=0", {"memory_limit": 0})):
+        peaks = [
+            peak_megabytes(lambda rows=rows, o=options: icalib.fit(["fastica"], rows, **o))
+            for rows in (x[few], x)
+        ]
+        table.row(name, *[f"{peak:.0f}" for peak in peaks])
+
+
+def large_file(setting):
+    columns = ["Time", "Of that in memory", "Most allocated"]
+    table = Table("A cached file of 4 GB, 16,000,000 x 32 (target 2x, 256 MB)", "Rows", *columns)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rows")
+        rows = planted(16_000_000, 32)
+        rows.tofile(path)
+        del rows
+        os.sync()
+        in_memory = None
+        for name, way, limit in (
+            ("in memory", 0, -1),
+            ("mapped, memory_limit 224 MiB", 1, 224 * MEGABYTE),
+            ("from a reader, memory_limit 224 MiB", 2, 224 * MEGABYTE),
+        ):
+            run = setting.measure("fit_file", setting.threads, 32, way, limit, path)
+            in_memory = in_memory or run["seconds"]
+            ratio = f"{run['seconds'] / in_memory:.2f}x"
+            table.row(name, duration(run["seconds"]), ratio, f"{run['bytes'] / 1e6:.0f} MB")
