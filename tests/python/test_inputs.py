@@ -16,6 +16,7 @@ from generated import Sliceable, mixture, regimes
 
 def peak_bytes(work):
     """The most that Python and NumPy, but not the library, allocate during `work`."""
+    work()  # so that imports on first use are not counted
     tracemalloc.start()
     try:
         work()

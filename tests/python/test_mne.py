@@ -25,7 +25,7 @@ def raw():
     names = [*EEG, "MEG1", "MEG2", "MEG3", "EOG"]
     info = mne.create_info(names, RATE, ["eeg"] * 8 + ["mag"] * 3 + ["eog"])
     recording = mne.io.RawArray(units * np.vstack([mixing @ sources, blinks]), info)
-    return recording.set_montage("colin27_1020").filter(0.5, None, picks="all")
+    return recording.set_montage("biosemi64").filter(0.5, None, picks="all")
 
 
 def blink_in(recording):

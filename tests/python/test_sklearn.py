@@ -44,6 +44,7 @@ def inapplicable_checks(estimator):
         reasons["check_sample_weight_equivalence_on_dense_data"] = (
             "starts are drawn by row, and the check's 15 random rows have many local minima"
         )
+        reasons["check_array_api_input"] = "it calls inverse_transform without naming a cluster"
     if isinstance(estimator, icalib.ResidualPCA):
         reasons["check_methods_sample_order_invariance"] = "it sets n_clusters=2; project is global"
     return reasons
