@@ -64,13 +64,12 @@ const char *ica_ctx_message(const ica_ctx *ctx)
     return ctx ? ctx->message : "the context is NULL";
 }
 
-ica_status icai_refuse(ica_ctx *ctx, ica_status status, const char *format, ...)
+void icai_set_message(ica_ctx *ctx, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(ctx->message, sizeof ctx->message, format, arguments);
     va_end(arguments);
-    return status;
 }
 
 void ica_ctx_set_progress(ica_ctx *ctx, ica_progress_fn progress, void *user)

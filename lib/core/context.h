@@ -29,9 +29,9 @@ struct ica_ctx {
     char message[ICAI_MESSAGE_SIZE];
 };
 
-/* Sets the message and returns `status`: the way to fail for functions that hold no resources. */
-ICAI_PRINTF(3)
-__attribute__((cold)) ica_status icai_refuse(ica_ctx *ctx, ica_status status, const char *format,
-                                             ...);
+ICAI_PRINTF(2) __attribute__((cold)) void icai_set_message(ica_ctx *ctx, const char *format, ...);
+
+/* Sets the message and gives `status`: the way to fail for functions that hold no resources. */
+#define icai_refuse(ctx, status, ...) (icai_set_message(ctx, __VA_ARGS__), (status))
 
 #endif

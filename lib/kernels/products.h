@@ -19,7 +19,7 @@
 #define SIZE_CASE(name, value, most, statement)                                                    \
     case value:                                                                                    \
         if ((value) <= (most)) {                                                                   \
-            const int name = value;                                                                \
+            const int(name) = (value);                                                             \
             statement;                                                                             \
         }                                                                                          \
         break;

@@ -229,6 +229,12 @@ static void describe_columns(icai_call *call, const surveying *job, const tally 
             spread.values[col] = 0;
             continue;
         }
+        if (!isnormal(deviation))
+            icai_fail(call, ICA_ERR_DATA,
+                      "column %" PRId64
+                      " of %s varies by about %g, which a double cannot scale to 1",
+                      col < survey->variables ? col : col - survey->variables,
+                      col < survey->variables ? survey->rows.x_name : "y", deviation);
         ++*(col < survey->variables ? &survey->varying_variables : &survey->varying_criteria);
         survey->deviations.values[col] = deviation;
         survey->rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);

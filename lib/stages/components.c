@@ -37,8 +37,7 @@ ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char
                          .rotation = "",
                          .scale = units};
     icai_store_row_counts(call, draft, survey);
-    bool dominated =
-        icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->observations);
+    bool dominated = icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->effective);
     for (int64_t c = 0; c < clusters; c++) {
         icai_flag(call, &draft->clusters[c], dominated ? ICA_FLAG_DOMINANT_ROW : 0);
         draft->clusters[c].size = icai_scalar(call, survey->weight);

@@ -32,9 +32,10 @@ static icai_mat gaussian_like(icai_call *call, icai_mat logcosh, double rows)
 }
 
 void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const int64_t *order,
-                          double rows, icai_cluster *cluster)
+                          const icai_survey *survey, double size, icai_cluster *cluster)
 {
     int64_t count = solution->w.rows;
+    double rows = size * survey->observations;
     icai_mat fourth = in_order(call, solution->fourth, order);
     cluster->kurtosis = icai_plus(call, fourth, -3, icai_filled(call, 1, count, 1));
     cluster->gaussian_like = gaussian_like(call, in_order(call, solution->logcosh, order), rows);
@@ -51,7 +52,9 @@ void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const 
     flags |= solution->converged ? 0 : ICA_FLAG_NOT_CONVERGED;
     flags |= rows < (double)(LEAST_ROWS_EACH * count) ? ICA_FLAG_FEW_ROWS : 0;
     flags |= icai_sum(cluster->gaussian_like) >= 2 ? ICA_FLAG_GAUSSIAN : 0;
-    flags |= icai_is_dominated(icai_largest_magnitude(fourth), rows) ? ICA_FLAG_DOMINANT_ROW : 0;
+    /* A mistyped row is one row, whatever it weighs. */
+    bool dominated = icai_is_dominated(icai_largest_magnitude(fourth), size * survey->effective);
+    flags |= dominated ? ICA_FLAG_DOMINANT_ROW : 0;
     flags |= icai_sum(cluster->unsuited) > 0 ? ICA_FLAG_UNSUITED_NONLINEARITY : 0;
     icai_flag(call, cluster, flags);
 }

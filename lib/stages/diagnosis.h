@@ -5,8 +5,8 @@
 #include "stages/components.h"
 #include "stages/solver.h"
 
-/* `rows` is the cluster's number of observations, and `order` that of the stored components. */
+/* `order` is that of the stored components, and `size` the cluster's share of the rows. */
 void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const int64_t *order,
-                          double rows, icai_cluster *cluster);
+                          const icai_survey *survey, double size, icai_cluster *cluster);
 
 #endif

@@ -70,7 +70,7 @@ int64_t icai_learn_online(icai_call *call, const icai_signal *signal, icai_neuro
         count += ICAI_AT(set.weights, 0, j) > 0;
         power += ICAI_AT(set.weights, 0, j) * icai_dot(v, v) / (double)v.cols;
     }
-    if (power == 0)
+    if (count == 0 || power == 0)
         return 0;
     power /= icai_sum(set.weights);
     int64_t epochs = icai_min(most_epochs, icai_divide_up(UPDATES, count)), done = 0;

@@ -89,8 +89,7 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
     cluster->rotation = icai_between(call, sorted.signs,
                                      icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
     cluster->size = icai_scalar(call, job->survey->weight * local->moments->size);
-    icai_store_diagnosis(call, &solution, sorted.order,
-                         job->survey->observations * local->moments->size, cluster);
+    icai_store_diagnosis(call, &solution, sorted.order, job->survey, local->moments->size, cluster);
     if (call->options->degree.integer > 1 && w.rows > 0)
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
 }
