@@ -90,6 +90,9 @@ TEST(one_row_that_makes_a_direction_is_flagged)
     *at(x, 1234, 1) = 1e3;
     assert_raised(fast_ica(x), ICA_FLAG_DOMINANT_ROW);
 
+    assert_raised(rotate(ica_fastica, data_of(x, NONE, filled(2000, 1, 30)), NULL),
+                  ICA_FLAG_DOMINANT_ROW);
+
     matrix weights = filled(2000, 1, 1);
     *at(weights, 1234, 0) = 1e-12;
     assert_flags(rotate(ica_fastica, data_of(x, NONE, weights), NULL), 0);
