@@ -1,6 +1,7 @@
 /* Runs on 1, 2 and 3 processes. */
 #include "ledger.h"
 #include "shard.h"
+#include "stream/reader.h"
 
 /* Ten times the rotations' default tolerance. */
 static const double tolerance = 1e-4;
@@ -106,6 +107,36 @@ TEST(processes_may_differ_in_threads_memory_and_kernels)
     }
 }
 
+TEST(or_in_their_blas)
+{
+    FOR_RECIPES (plan) {
+        planted whole = plan->plant(6, 1201);
+        set_options("cluster_restarts=3");
+        const ica_model *alone = follow(plan, data_of(whole.x, whole.y, NONE));
+        has_other_blas = rank == 1;
+        const ica_model *together = follow_together(plan, shard_of(whole, uneven), NONE);
+        has_other_blas = 0;
+        assert_model_near(together, alone, tolerance);
+    }
+}
+
+TEST(or_in_whether_they_stream_their_rows)
+{
+    FOR_RECIPES (plan) {
+        planted whole = plan->plant(8, plan->rotation ? 20011 : 1201),
+                mine = shard_of(whole, uneven);
+        set_options("cluster_restarts=3 threads=1");
+        const ica_model *alone = follow(plan, data_of(whole.x, whole.y, NONE));
+        assert_ok(ica_ctx_set_mpi(context(), MPI_COMM_WORLD));
+        const ica_model *together = rank == 1
+                                        ? follow(plan, data_of(mine.x, mine.y, NONE))
+                                        : follow_reader(plan, new_reader(mine.x, mine.y, NONE));
+        assert_ok(ica_ctx_set_mpi(context(), MPI_COMM_SELF));
+        assert_same_on_all_ranks(fingerprint(context(), together));
+        assert_model_near(together, alone, tolerance);
+    }
+}
+
 TEST(correlations_cover_the_rows_of_all_and_transforms_stay_local)
 {
     planted whole = two_distant_regimes(7, 1201);
@@ -138,6 +169,8 @@ int main(void)
         LISTED(each_process_may_see_one_cluster_only),
         LISTED(weights_dropped_rows_and_starts_are_sharded_like_the_rows),
         LISTED(processes_may_differ_in_threads_memory_and_kernels),
+        LISTED(or_in_their_blas),
+        LISTED(or_in_whether_they_stream_their_rows),
         LISTED(correlations_cover_the_rows_of_all_and_transforms_stay_local),
     };
     return RUN_ON_RANKS(tests);

@@ -2,6 +2,7 @@
  * which would hang or go wrong if some process were a sum ahead. */
 #include "ledger.h"
 #include "shard.h"
+#include "stream/reader.h"
 
 static const double even[] = {1, 1, 1};
 
@@ -58,6 +59,24 @@ TEST(each_allocation_may_fail_on_one)
             ica_ctx_free(ctx);
             assert_int_equal(status, reached ? ICA_ERR_MEMORY : ICA_OK);
             assert_int_equal(book.blocks, 0);
+        }
+    }
+}
+
+TEST(a_reader_may_fail_on_one_in_any_pass)
+{
+    FOR_RECIPES (plan) {
+        planted mine = begin_together(plan);
+        reader *source = new_reader(mine.x, mine.y, NONE);
+        source->rows = 1500;
+        source->most = 100;
+        set_int("memory_limit", 0);
+        follow_reader(plan, source);
+        source->mishap = rank == 2 ? FAILS : NO_MISHAP;
+        for (source->unlucky_pass = source->passes; source->unlucky_pass; source->unlucky_pass--) {
+            ica_model *model;
+            assert_refused(fit_reader(context(), plan, source, &model), ICA_ERR_CALLBACK,
+                           "rank 2: the reader");
         }
     }
 }
@@ -161,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LISTED(a_nan_on_one_is_named_on_all_by_its_rank_and_cell),
         LISTED(each_allocation_may_fail_on_one),
+        LISTED(a_reader_may_fail_on_one_in_any_pass),
         LISTED(a_request_to_cancel_on_one_cancels_all),
         LISTED(so_does_any_report_to_the_callback_on_one),
         LISTED(a_missing_argument_on_one_is_an_error_on_all),
