@@ -4,9 +4,6 @@
 
 enum { LEAST_ROWS_EACH = 10 };
 
-/* The deviation of log cosh y for a Gaussian y, less the part that fixing y's variance removes. */
-static const double LOGCOSH_DEVIATION = 0.0795479;
-
 static icai_mat in_order(icai_call *call, icai_mat vector, const int64_t *order)
 {
     return icai_transposed(icai_rows_in_order(call, icai_transposed(vector), order, vector.cols));
@@ -19,8 +16,8 @@ static icai_mat gaussian_like(icai_call *call, icai_mat logcosh, double rows)
 {
     icai_mat errors = icai_zeros(call, 1, logcosh.cols), marks = icai_zeros(call, 1, logcosh.cols);
     for (int64_t n = 0; n < logcosh.cols; n++)
-        errors.values[n] =
-            fabs(ICAI_AT(logcosh, 0, n) - ICAI_GAUSSIAN_LOGCOSH) * sqrt(rows) / LOGCOSH_DEVIATION;
+        errors.values[n] = fabs(ICAI_AT(logcosh, 0, n) - ICAI_GAUSSIAN_LOGCOSH) * sqrt(rows) /
+                           ICAI_LOGCOSH_DEVIATION;
     const int64_t *strongest_first = icai_descending_order(call, errors);
     bool explained = false;
     for (int64_t k = logcosh.cols; k > 0; k--) {

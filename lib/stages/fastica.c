@@ -94,9 +94,12 @@ static void solve_auto(icai_call *call, icai_signal *signal, icai_goal goal,
     icai_landscape rotations = {score, icai_tail_signs,         slope, hessian, divide, turn,
                                 true,  icai_is_plain_logcosh(g)};
     icai_assign(solution->w, icai_orthonormal(call, solution->w));
-    if (goal.from_random)
+    if (goal.searching)
         icai_iterate_symmetric(call, g, signal, goal, true, solution);
-    if (goal.from_random && !solution->converged) {
+    /* A descent would only fit this sample's noise. */
+    if (solution->lost && goal.coarse)
+        return;
+    if (goal.searching && !solution->converged) {
         icai_goal rough = icai_loosened(goal, ROUGH_TOLERANCE);
         icai_descend(call, &rotations, signal, rough, solution);
         if (solution->converged)

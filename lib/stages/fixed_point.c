@@ -9,6 +9,10 @@
  */
 static const double STALLED = 0.005;
 
+/* Among many sources the steps wander, gaining nothing, until the outputs stumble on them. This is
+ * how long that is worth waiting for, on these rows. */
+enum { PATIENCE = 30 };
+
 void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
                             bool impatient, icai_solution *solution)
 {
@@ -23,13 +27,17 @@ void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal
         bool stalled =
             taken > 1 && gain < STALLED * fabs(slope.loss) && residual > 0.5 * solution->residual;
 
+        solution->lost = icai_is_lost(g, &scores, signal->effective);
+        if (solution->lost)
+            stalled = taken >= icai_min(PATIENCE, 4 + solution->w.rows / 2);
         solution->loss = slope.loss;
         solution->residual = residual;
         solution->converged = icai_meets(call, signal, residual, scores.noise, goal.tolerance);
         if (icai_is_plain_logcosh(g))
             icai_describe_from(solution, &scores);
         icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
-        if (solution->converged || solution->iterations >= goal.limit || (impatient && stalled))
+        if (solution->converged || solution->iterations >= goal.limit ||
+            (stalled && (impatient || (goal.coarse && taken >= PATIENCE))))
             return;
         icai_add(icai_diagonal(scores.cross), -1, scores.slope);
         if (icai_largest_magnitude(scores.cross) < 1e-12)
@@ -69,6 +77,8 @@ void icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goa
                              icai_solution *solution)
 {
     int64_t already = solution->iterations;
+    if (goal.coarse)
+        goal.limit = icai_min(goal.limit, already + PATIENCE);
     ica_type precision = signal->precision;
     solution->loss = solution->residual = 0;
     solution->converged = true;

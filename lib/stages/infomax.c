@@ -90,11 +90,15 @@ static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_sol
 {
     static const icai_landscape unmixings = {score, signs_of, slope, hessian, divide, .move = move};
     /* Far from a solution, Fast ICA's steps gain more. */
-    if (goal.from_random)
-        icai_iterate_symmetric(call, (icai_measure){ICAI_LOGCOSH, 1}, signal,
-                               (icai_goal){1e-2, goal.limit / 2, true}, true, solution);
-    solution->described = false;
-    icai_descend(call, &unmixings, signal, goal, solution);
+    if (goal.searching) {
+        icai_goal warm_up = icai_loosened(goal, 0.1 / sqrt(signal->effective));
+        warm_up.limit = (solution->iterations + goal.limit) / 2;
+        icai_iterate_symmetric(call, (icai_measure){ICAI_LOGCOSH, 1}, signal, warm_up, true,
+                               solution);
+        solution->described = false;
+    }
+    if (!solution->lost || !goal.coarse)
+        icai_descend(call, &unmixings, signal, goal, solution);
     solution->tails = is_extended(call) ? 0 : 1;
 }
 

@@ -28,6 +28,18 @@ double icai_gaussian_value(icai_measure g)
     return 2 * sum * spacing / sqrt(2 * M_PI) / g.gain;
 }
 
+bool icai_is_lost(icai_measure g, const icai_scores *scores, double rows)
+{
+    double deviation = g.kind == ICAI_KURTOSIS ? 1.225
+                       : g.kind == ICAI_EXP    ? 0.122
+                                               : ICAI_LOGCOSH_DEVIATION * g.gain;
+    double gaussian = icai_gaussian_value(g), noise = 3 * deviation / sqrt(rows);
+    int64_t lost = 0;
+    for (int64_t i = 0; i < scores->value.cols; i++)
+        lost += fabs(scores->value.values[i] - gaussian) < noise;
+    return lost > 1 && 5 * lost > scores->value.cols;
+}
+
 icai_scores icai_score_by(icai_call *call, icai_measure g, icai_signal *signal, icai_mat w,
                           icai_request request)
 {

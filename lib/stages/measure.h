@@ -17,6 +17,9 @@ bool icai_is_plain_logcosh(icai_measure g);
 /* E[G] for a Gaussian. */
 double icai_gaussian_value(icai_measure g);
 
+/* Whether over a fifth of the outputs have an E[G] that this many Gaussian rows would give. */
+bool icai_is_lost(icai_measure g, const icai_scores *scores, double rows);
+
 icai_scores icai_score_by(icai_call *call, icai_measure g, icai_signal *signal, icai_mat w,
                           icai_request request);
 

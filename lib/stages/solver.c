@@ -14,7 +14,7 @@ enum { ROWS_EACH = 200, ROWS_EACH_FOR_RESTARTS = 1000, FEWEST_ROWS = 2048 };
 enum { STARTS_IF_ROUGH = 4 };
 
 /* A finer level has at least and at most this many times the rows of the one before. */
-enum { LEAST_STEP = 3, MOST_STEP = 16 };
+enum { LEAST_STEP = 2, MOST_STEP = 16 };
 
 icai_solution icai_new_solution(icai_call *call, int64_t components)
 {
@@ -52,7 +52,7 @@ static void run(icai_call *call, const search *job, icai_signal *signal, icai_go
 {
     icai_mark mark = icai_here(call);
     icai_begin_run(call, share);
-    solution->described = solution->converged = false;
+    solution->described = solution->converged = solution->lost = false;
     job->method->solve(call, signal, goal, solution);
     icai_rewind(call, mark);
 }
@@ -96,7 +96,7 @@ static void run_starts(icai_call *call, const search *job, icai_signal *signal, 
 {
     int64_t components = job->solution->w.rows, starts = job->starts, best = 0;
     icai_solution *runs = ICAI_NEW(call, icai_solution, icai_max(starts, STARTS_IF_ROUGH));
-    goal.from_random = true;
+    goal.searching = true;
     for (int64_t i = 0; i < starts; i++) {
         runs[i] = icai_new_solution(call, components);
         icai_mark mark = icai_here(call);
@@ -120,7 +120,10 @@ static bool sample_signal(icai_call *call, const search *job, const icai_signal 
                           icai_signal *coarse)
 {
     int64_t each = job->starts > 1 ? ROWS_EACH_FOR_RESTARTS : ROWS_EACH;
-    double wanted = (double)icai_max(FEWEST_ROWS, each * signal->whitener.rows);
+    /* A random direction among N sources differs from Gaussian as 1/N, which takes some N^2 rows to
+     * see. */
+    int64_t components = signal->whitener.rows;
+    double wanted = (double)icai_max(FEWEST_ROWS, icai_max(each, 3 * components / 2) * components);
     if (job->method->unsampled || signal->effective < LEAST_STEP * wanted)
         return false;
     icai_rows *rows = ICAI_NEW(call, icai_rows, 1);
@@ -128,7 +131,7 @@ static bool sample_signal(icai_call *call, const search *job, const icai_signal 
     double effective = signal->effective;
     bool coarsest, fits;
     do {
-        coarsest = effective < LEAST_STEP * MOST_STEP * wanted;
+        coarsest = effective < 2 * LEAST_STEP * MOST_STEP * wanted;
         int64_t step = coarsest ? (int64_t)(effective / wanted) : MOST_STEP;
         *rows = icai_sample(call, rows, step);
         effective /= (double)step;
@@ -167,12 +170,13 @@ static bool solve_levels(icai_call *call, const search *job, icai_signal signal,
     if (!started && goal.limit > 1 && sample_signal(call, job, &signal, &coarse)) {
         /* Solving a sample much closer than its own noise gains nothing. */
         double noise = 0.03 / sqrt(coarse.effective);
-        icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, false};
+        icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, .coarse = true};
         share /= 2;
         started = solve_levels(call, job, coarse, true, rough, share);
     }
     icai_rewind(call, mark);
     icai_prepare_signal(call, &signal);
+    goal.searching = job->solution->lost;
     if (!is_sample || whiten_sample(call, &signal)) {
         if (started)
             run(call, job, &signal, goal, share, job->solution);
@@ -195,7 +199,7 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
                   &solution, icai_zeros(call, 1, components)};
     if (start.values)
         icai_assign(solution.w, start);
-    icai_goal goal = {icai_real_or(&call->options->tol, method->tolerance), limit, false};
+    icai_goal goal = {icai_real_or(&call->options->tol, method->tolerance), .limit = limit};
     solve_levels(call, &job, signal, false, goal, share);
     solution.stability = job.starts > 1 ? job.stability : ICAI_NONE;
     return solution;

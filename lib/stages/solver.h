@@ -7,10 +7,14 @@
 /* E[log cosh y] for a standard Gaussian y. */
 #define ICAI_GAUSSIAN_LOGCOSH 0.374567207491438
 
+/* Its deviation, less the part that fixing y's variance removes. */
+#define ICAI_LOGCOSH_DEVIATION 0.0795479
+
 typedef struct icai_goal {
     double tolerance;
-    int64_t limit; /* on the solution's iterations, those already taken included */
-    bool from_random;
+    int64_t limit;  /* on the solution's iterations, those already taken included */
+    bool coarse;    /* a larger sample, or all the rows, will follow */
+    bool searching; /* the start is random, or has yet to leave the noise */
 } icai_goal;
 
 static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
@@ -26,6 +30,7 @@ typedef struct icai_solution {
     double loss; /* comparable between starts */
     double residual;
     bool converged;
+    bool lost; /* many outputs are still as Gaussian as random ones */
     int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
 
     /* Means of log cosh and the fourth power of the unit-variance outputs, if `described`. */
