@@ -29,6 +29,11 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig QUIET)
 
+# check_language() would remember that there was no C++ compiler after one has been installed.
+if(NOT CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE)
+endif()
+
 add_library(ica_warnings INTERFACE)
 target_compile_options(ica_warnings INTERFACE
   -Wall -Wextra -Wshadow -Wvla $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>)
