@@ -4,44 +4,66 @@
 
 #include "kernels/elementary.h"
 
-/* G(y) = value + log(factor), g(y) = score, and g'(y) = g'(0) + slope. */
+/* The one exponential that a contrast needs. For log cosh it is (1 + exp(-2|y|)) / 2, which is also
+ * cosh y / exp|y| and 1 / (1 + tanh|y|). */
+INLINE vec decay_at(icai_contrast kind, vec y)
+{
+    if (kind == ICAI_EXP)
+        return power_of_two(y * y * (-LOG2_E / 2));
+    return power_of_two(magnitude(y) * (-2 * LOG2_E)) * (real)0.5 + (real)0.5;
+}
+
+/* G(y), but for the logarithm in log cosh; g(y); and g'(y) - g'(0). */
 typedef struct contrast_terms {
-    vec value, factor, score, slope;
+    vec value, score, slope;
 } contrast_terms;
 
-INLINE contrast_terms terms_at(icai_contrast kind, vec y)
+INLINE contrast_terms terms_at(icai_contrast kind, vec y, const vec *decay)
 {
+    vec square = y * y;
     if (kind == ICAI_VARIANCE)
-        return (contrast_terms){y * y / 2, splat(1), y, splat(0)};
-    if (kind == ICAI_KURTOSIS) {
-        vec square = y * y;
-        return (contrast_terms){square * square / 4, splat(1), square * y, 3 * square};
-    }
-    if (kind == ICAI_EXP) {
-        vec square = y * y, bell = power_of_two(square * (-LOG2_E / 2));
-        return (contrast_terms){1 - bell, splat(1), y * bell, (1 - square) * bell - 1};
-    }
-    /* One exponential serves all three: with e = exp(-2|y|), cosh y = exp|y| (1 + e) / 2. */
-    vec size = magnitude(y);
-    vec factor = power_of_two(size * (-2 * LOG2_E)) * (real)0.5 + (real)0.5;
-    vec tanh_size = 1 / factor - 1;
-    return (contrast_terms){size, factor, with_sign_of(y, tanh_size), -tanh_size * tanh_size};
+        return (contrast_terms){square / 2, y, splat(0)};
+    if (kind == ICAI_KURTOSIS)
+        return (contrast_terms){square * square / 4, square * y, 3 * square};
+    if (kind == ICAI_EXP)
+        return (contrast_terms){1 - *decay, y * *decay, (1 - square) * *decay - 1};
+    vec tanh_size = 1 / *decay - 1;
+    return (contrast_terms){magnitude(y), with_sign_of(y, tanh_size), -(tanh_size * tanh_size)};
 }
 
 /* Without weights the factors are multiplied up, and one logarithm serves the column. */
-_Static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves must not underflow");
+INLINE vec sum_of_logarithms(const vec *factors, const vec *weights, int64_t vectors)
+{
+    _Static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
+    vec even = splat(!weights), odd = even;
+    for (int64_t v = 0; v < vectors; v += 2)
+        if (weights) {
+            even += weights[v] * small_logarithm(factors[v]);
+            odd += weights[v + 1] * small_logarithm(factors[v + 1]);
+        } else {
+            even *= factors[v];
+            odd *= factors[v + 1];
+        }
+    if (weights)
+        return even + odd;
+    return logarithm(even * odd);
+}
 
+/* In several short loops, of which a processor can overlap many more turns than of one long one. */
 INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec *weights,
                             int64_t vectors, vec *scores, vec *slopes, icai_contrast_sums *sums)
 {
-    vec value = {0}, slope = {0}, fourth = {0}, product = splat(1);
+    column decay;
+    for (int64_t v = 0; (kind == ICAI_LOGCOSH || kind == ICAI_EXP) && v < vectors; v++)
+        decay[v] = decay_at(kind, y[v]);
+    vec value = {0}, slope = {0}, fourth = {0};
+    if (kind == ICAI_LOGCOSH)
+        value = sum_of_logarithms(decay, weighted ? weights : NULL, vectors);
     for (int64_t v = 0; v < vectors; v++) {
-        vec weight = weighted ? weights[v] : splat(1), square = y[v] * y[v];
-        contrast_terms terms = terms_at(kind, y[v]);
-        if (kind == ICAI_LOGCOSH && weighted)
-            terms.value += logarithm(terms.factor);
-        else
-            product *= terms.factor;
+        vec weight = splat(1), square = y[v] * y[v];
+        if (weighted)
+            weight = weights[v];
+        contrast_terms terms = terms_at(kind, y[v], &decay[v]);
         value += weight * terms.value;
         slope += weight * terms.slope;
         fourth += weight * square * square;
@@ -51,8 +73,6 @@ INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec
         }
         scores[v] = weight * terms.score;
     }
-    if (kind == ICAI_LOGCOSH)
-        value += logarithm(product);
     sums->value += lane_sum(value);
     sums->slope += lane_sum(slope);
     sums->fourth += lane_sum(fourth);

@@ -20,16 +20,16 @@ static const real POWER_TERMS[] = {
 #endif
 
 static const real LOG_2 = (real)0.6931471805599453;
+static const real ROOT_HALF = (real)0.7071067811865476;
 static const real LOG2_E = (real)1.4426950408889634;
 
 /* Adding this rounds a small number to an integer, and leaves that in the low bits. */
 static const real ROUNDER = (real)((word)3 << (FRACTION_BITS - 1));
 
-/* 2^x for x <= 0; exactly 1 at 0. It levels off at 2^LEAST_POWER, whose square is still a normal
+/* 2^x for x <= 0; exactly 1 at 0. It is 0 below 2^LEAST_POWER, whose square is still a normal
  * number, since subnormal ones are slow. */
 INLINE vec power_of_two(vec x)
 {
-    x = greater(splat(LEAST_POWER), x);
     vec rounded = x + ROUNDER;
     vec fraction = x - (rounded - ROUNDER);
     vec sum = splat(POWER_TERMS[ICAI_LENGTH(POWER_TERMS) - 1]);
@@ -37,7 +37,7 @@ INLINE vec power_of_two(vec x)
     for (int64_t i = ICAI_LENGTH(POWER_TERMS) - 2; i >= 0; i--)
         sum = sum * fraction + POWER_TERMS[i];
     sum = sum * fraction + 1;
-    return (vec)((bits)sum + ((bits)rounded << FRACTION_BITS));
+    return CHOOSE(x < LEAST_POWER, splat(0), (bits)sum + ((bits)rounded << FRACTION_BITS));
 }
 
 /* log((1 + s) / (1 - s)) = 2 atanh s, for |s| <= 3 - sqrt 8. */
@@ -50,10 +50,16 @@ INLINE vec twice_atanh(vec s)
     return sum * s;
 }
 
+/* log x for x in [1/2, 1]. */
+INLINE vec small_logarithm(vec x)
+{
+    return twice_atanh((x - ROOT_HALF) / (x + ROOT_HALF)) - LOG_2 / 2;
+}
+
 /* log x for positive normal x = 2^k m, with m within a factor of sqrt 2 of 1. */
 INLINE vec logarithm(vec x)
 {
-    bits one = (bits)splat(1), root_half = (bits)splat((real)0.7071067811865476);
+    bits one = (bits)splat(1), root_half = (bits)splat(ROOT_HALF);
     bits biased = ((bits)x + (one - root_half)) >> FRACTION_BITS;
     vec m = (vec)((bits)x - (biased << FRACTION_BITS) + one);
     vec k = (vec)(biased + (bits)splat(ROUNDER)) - (ROUNDER + EXPONENT_BIAS);

@@ -42,7 +42,11 @@ typedef vec column[ICAI_TILE / LANES];
 
 /* Blocks of registers are written as loops over constant sizes, which must be unrolled. */
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 /* A strip is a whole number of these in every build. */
 enum { RUN = 4 };

@@ -47,19 +47,28 @@ static double spectral_bound(icai_mat a)
     return largest;
 }
 
-/* With D = a a' - I, the Newton-Schulz step a <- (I - D/2) a about squares D, for two products. */
+/* With D = a a' - I, the Newton-Schulz step a <- (I - D/2) a about squares D, for two products.
+ * From further away, (a a')^-1/2 a comes near enough for that, unless it is so singular as to need
+ * the SVD. */
 icai_mat icai_orthonormal(icai_call *call, icai_mat a)
 {
-    for (;;) {
-        icai_mat excess = icai_product_t(call, a, a);
-        for (int64_t i = 0; i < a.rows; i++)
-            ICAI_AT(excess, i, i) -= 1;
+    for (bool factored = false;;) {
+        icai_mat gram = icai_product_t(call, a, a),
+                 excess = icai_plus(call, gram, -1, icai_identity(call, a.rows));
         double bound = spectral_bound(excess);
-        if (!(bound < 0.9))
+        if (bound < 0.5) {
+            a = icai_plus(call, a, -0.5, icai_product(call, excess, a));
+            if (bound < 1e-7)
+                return a;
+            continue;
+        }
+        if (factored)
             break;
-        a = icai_plus(call, a, -0.5, icai_product(call, excess, a));
-        if (bound < 1e-7)
-            return a;
+        icai_eigen eigen = icai_eigen_of(call, gram);
+        if (icai_count_above(eigen.values, 1e-10 * eigen.values.values[0]) < a.rows)
+            break;
+        a = icai_product(call, icai_inverse_root(call, eigen), a);
+        factored = true;
     }
     icai_svd svd = icai_svd_of(call, a);
     return icai_product(call, svd.left, svd.right);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* How far a whitener may magnify float32's rounding before the tiles must hold z. */
-static const double MOST_MAGNIFICATION = 100;
+static const double MOST_MAGNIFICATION = 30;
 
 /* A row this light could only overflow a float32. */
 static const double LEAST_WEIGHT = 1e-25;
@@ -29,12 +29,13 @@ static int64_t cached_tile_size(const icai_signal *signal)
     return (tile_width(signal) + signal->weighted) * ICAI_TILE;
 }
 
-static double longest_row(icai_mat a)
+/* Rounding a matrix to float32 moves each entry of y's covariance by about this many roundings. */
+static double magnification(icai_mat a)
 {
     double longest = 0;
     for (int64_t i = 0; i < a.rows; i++)
-        longest = fmax(longest, icai_length(icai_row(a, i)));
-    return longest;
+        longest = fmax(longest, icai_dot(icai_row(a, i), icai_row(a, i)));
+    return 1 + sqrt(longest / (double)a.cols) / 4;
 }
 
 void icai_prepare_signal(icai_call *call, icai_signal *signal)
@@ -47,7 +48,7 @@ void icai_prepare_signal(icai_call *call, icai_signal *signal)
         return;
     signal->precision = ICA_FLOAT32;
     icai_mat whitener = signal->whitener;
-    if (whitener.rows == whitener.cols && longest_row(whitener) <= MOST_MAGNIFICATION)
+    if (whitener.rows == whitener.cols && magnification(whitener) <= MOST_MAGNIFICATION)
         signal->from_tile = whitener;
     else
         signal->to_tile = icai_copy(call, whitener);
@@ -201,7 +202,7 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
         *(request.curvature ? &scores.curvature : &scores.products) = square;
     }
     scores.noise = (single ? FLT_EPSILON : DBL_EPSILON) * icai_largest_magnitude(scores.cross) *
-                   (1 + longest_row(matrix) / 10);
+                   magnification(matrix);
     return scores;
 }
 
