@@ -51,7 +51,8 @@ INLINE vec sum_of_logarithms(const vec *factors, const vec *weights, int64_t vec
 
 /* In several short loops, of which a processor can overlap many more turns than of one long one. */
 INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec *weights,
-                            int64_t vectors, vec *scores, vec *slopes, icai_contrast_sums *sums)
+                            int64_t vectors, vec *scores, vec *slopes, icai_contrast_sums *sums,
+                            icai_lookahead *ahead)
 {
     column decay;
     for (int64_t v = 0; (kind == ICAI_LOGCOSH || kind == ICAI_EXP) && v < vectors; v++)
@@ -60,6 +61,7 @@ INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec
     if (kind == ICAI_LOGCOSH)
         value = sum_of_logarithms(decay, weighted ? weights : NULL, vectors);
     for (int64_t v = 0; v < vectors; v++) {
+        look_ahead(ahead);
         vec weight = splat(1), square = y[v] * y[v];
         if (weighted)
             weight = weights[v];
@@ -79,29 +81,33 @@ INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec
 }
 
 INLINE void contrast_columns(icai_contrast kind, column *y, int64_t cols, const vec *weights,
-                             int64_t rows, column *scores, column *slopes, icai_contrast_sums *sums)
+                             int64_t rows, column *scores, column *slopes, icai_contrast_sums *sums,
+                             icai_lookahead *ahead)
 {
+    icai_lookahead own = *ahead;
     for (int64_t i = 0; i < cols; i++) {
         vec *own_slopes = slopes ? slopes[i] : NULL;
         if (weights)
             contrast_column(kind, true, y[i], weights, rows / LANES, scores[i], own_slopes,
-                            sums + i);
+                            sums + i, &own);
         else
-            contrast_column(kind, false, y[i], NULL, rows / LANES, scores[i], own_slopes, sums + i);
+            contrast_column(kind, false, y[i], NULL, rows / LANES, scores[i], own_slopes, sums + i,
+                            &own);
     }
+    *ahead = own;
 }
 
 static void contrast(icai_contrast kind, void *y, int64_t cols, const void *weights, int64_t rows,
-                     void *scores, void *slopes, icai_contrast_sums *sums)
+                     void *scores, void *slopes, icai_contrast_sums *sums, icai_lookahead *ahead)
 {
     if (kind == ICAI_LOGCOSH)
-        contrast_columns(ICAI_LOGCOSH, y, cols, weights, rows, scores, slopes, sums);
+        contrast_columns(ICAI_LOGCOSH, y, cols, weights, rows, scores, slopes, sums, ahead);
     else if (kind == ICAI_KURTOSIS)
-        contrast_columns(ICAI_KURTOSIS, y, cols, weights, rows, scores, slopes, sums);
+        contrast_columns(ICAI_KURTOSIS, y, cols, weights, rows, scores, slopes, sums, ahead);
     else if (kind == ICAI_EXP)
-        contrast_columns(ICAI_EXP, y, cols, weights, rows, scores, slopes, sums);
+        contrast_columns(ICAI_EXP, y, cols, weights, rows, scores, slopes, sums, ahead);
     else
-        contrast_columns(ICAI_VARIANCE, y, cols, weights, rows, scores, slopes, sums);
+        contrast_columns(ICAI_VARIANCE, y, cols, weights, rows, scores, slopes, sums, ahead);
 }
 
 #endif

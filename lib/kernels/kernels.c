@@ -21,6 +21,7 @@ const icai_kernels ICAI_KERNEL_TABLE = {
     .store = store,
     .map_rows = map_rows,
     .patch = patch,
+    .fill = fill,
     .total = total,
     .roots = roots,
     .powers = powers,

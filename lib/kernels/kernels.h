@@ -12,7 +12,7 @@
 enum {
     ICAI_STRIP = 64,
     /* An odd number of strips, or the columns would compete for the same cache sets. */
-    ICAI_TILE = 5 * ICAI_STRIP,
+    ICAI_TILE = 7 * ICAI_STRIP,
     /* The widest vector's doubles. */
     ICAI_MOST_LANES = 8
 };
@@ -62,20 +62,27 @@ typedef struct icai_row_map {
     int64_t outputs;
 } icai_row_map;
 
+/* Memory that the next tile will need. The long kernels fetch a line of it at each turn, so that it
+ * arrives while they compute. */
+typedef struct icai_lookahead {
+    const char *next;
+    const char *end;
+} icai_lookahead;
+
 /* Untyped tiles and matrices hold the table's own precision. */
 typedef struct icai_kernels {
     int64_t size; /* of one value */
 
     /* Column i of `out` = the sum over k of matrix[i][k] times column k of `in`. */
     void (*combine)(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
-                    int64_t rows, void *out);
+                    int64_t rows, void *out, icai_lookahead *ahead);
 
     /* sums[i][j] += column i of `a` dot column j of `b`. */
     void (*cross)(const void *a, int64_t a_cols, const void *b, int64_t b_cols, int64_t rows,
-                  double *sums);
+                  double *sums, icai_lookahead *ahead);
 
     /* The same for b = a, but only the lower triangle is meaningful. */
-    void (*gram)(const void *a, int64_t cols, int64_t rows, double *sums);
+    void (*gram)(const void *a, int64_t cols, int64_t rows, double *sums, icai_lookahead *ahead);
 
     /* out = (in - center) scale, times each row's factor unless they are NULL. */
     void (*center)(const double *in, int64_t cols, icai_frame frame, const double *row_factors,
@@ -84,7 +91,8 @@ typedef struct icai_kernels {
     /* scores = weight g(y), which may overwrite y. If `slopes` is not NULL, it gets weight g'(y),
      * and y becomes y^2. NULL weights are all 1. */
     void (*contrast)(icai_contrast contrast, void *y, int64_t cols, const void *weights,
-                     int64_t rows, void *scores, void *slopes, icai_contrast_sums *sums);
+                     int64_t rows, void *scores, void *slopes, icai_contrast_sums *sums,
+                     icai_lookahead *ahead);
 
     /* The rest are only in the tables for double. */
 
@@ -100,7 +108,8 @@ typedef struct icai_kernels {
     /* Overwrites each row of weight 0 with row `source`. */
     void (*patch)(double *tile, int64_t cols, const double *weights, int64_t source, int64_t rows);
 
-    /* The sum of a column; and its roots. */
+    /* On one column. */
+    void (*fill)(double value, int64_t rows, double *out);
     double (*total)(const double *column, int64_t rows);
     void (*roots)(const double *column, int64_t rows, double *out);
 
@@ -110,7 +119,7 @@ typedef struct icai_kernels {
     /* cost += the sum over the columns of factor r^2, where NULL factors are 1. Unless `r` is NULL,
      * it is stored too. */
     void (*squares)(const double *in, int64_t cols, icai_frame frame, const double *factors,
-                    int64_t rows, double *r, double *cost);
+                    int64_t rows, double *r, double *cost, icai_lookahead *ahead);
 
     /* Turns a column of costs for each cluster into memberships, in place. With a fuzzifier m above
      * 1 they go as cost^(-1/(m-1)), and `fit` gets weight u^m; otherwise they go as exp(-cost), and
@@ -123,7 +132,13 @@ typedef struct icai_kernels {
                     const double *weights, int64_t rows, double *fit);
 } icai_kernels;
 
-/* For the context's instruction set. */
-const icai_kernels *icai_kernels_for(const ica_ctx *ctx, ica_type precision);
+/* By instruction set, then float32 and float64. */
+extern const icai_kernels *const icai_kernel_tables[][2];
+
+static inline const icai_kernels *icai_kernels_for(const ica_ctx *ctx, ica_type precision)
+{
+    return icai_kernel_tables[icai_int_or(&ctx->options.instruction_set, ctx->widest)]
+                             [precision == ICA_FLOAT64];
+}
 
 #endif

@@ -22,61 +22,72 @@ INLINE vec raised(vec base, double exponent)
     return power_of_two(logarithm(greater(splat(DBL_MIN), base)) * (LOG2_E * exponent));
 }
 
-INLINE vec least_cost(column *costs, int64_t clusters, int64_t v)
+/* These go down one column at a time, so that no row's steps wait on each other. */
+
+INLINE void find_least(const column *costs, int64_t clusters, int64_t vectors, vec *least)
 {
-    vec least = costs[0][v];
+    memcpy(least, costs[0], (size_t)vectors * sizeof *least);
     for (int64_t c = 1; c < clusters; c++)
-        least = lesser(least, costs[c][v]);
-    return least;
+        for (int64_t v = 0; v < vectors; v++)
+            least[v] = lesser(least[v], costs[c][v]);
 }
 
-/* Returns the sum over the clusters of u log u. */
-INLINE vec softmax(column *costs, int64_t clusters, int64_t v, vec weight, column *fit)
+static double softmax(column *costs, int64_t clusters, const vec *weights, int64_t vectors,
+                      column *fit)
 {
-    vec least = least_cost(costs, clusters, v), sum = {0}, weighted_exponents = {0};
-    for (int64_t c = 0; c < clusters; c++) {
-        vec exponent = greater(splat(LEAST_POWER), least - costs[c][v]);
-        costs[c][v] = flushed(power_of_two(exponent * LOG2_E));
-        sum += costs[c][v];
-        weighted_exponents += costs[c][v] * exponent;
+    column least, sum = {0}, weighted_exponents = {0};
+    find_least((const column *)costs, clusters, vectors, least);
+    for (int64_t c = 0; c < clusters; c++)
+        for (int64_t v = 0; v < vectors; v++) {
+            vec exponent = greater(splat(LEAST_POWER), least[v] - costs[c][v]);
+            vec share = costs[c][v] = flushed(power_of_two(exponent * LOG2_E));
+            sum[v] += share;
+            weighted_exponents[v] += share * exponent;
+        }
+    vec entropy = {0};
+    for (int64_t v = 0; v < vectors; v++) {
+        vec unit = 1 / sum[v];
+        entropy += weights[v] * (weighted_exponents[v] * unit - logarithm(sum[v]));
+        for (int64_t c = 0; c < clusters; c++) {
+            costs[c][v] *= unit;
+            fit[c][v] = weights[v] * costs[c][v];
+        }
     }
-    vec unit = 1 / sum;
-    for (int64_t c = 0; c < clusters; c++) {
-        costs[c][v] *= unit;
-        fit[c][v] = weight * costs[c][v];
-    }
-    return weighted_exponents * unit - logarithm(sum);
+    return lane_sum(entropy);
 }
 
 /* With q = least / cost, u = q^(1/(m-1)) / sum, and so u^m = u q sum^(1-m). Costs of 0 are raised
  * to the same tiny number, so that their clusters share the row. */
-INLINE void inverse_powers(column *costs, int64_t clusters, double m, int64_t v, vec weight,
-                           column *fit)
+static void inverse_powers(column *costs, int64_t clusters, double m, const vec *weights,
+                           int64_t vectors, column *fit)
 {
-    vec least = greater(splat(DBL_MIN), least_cost(costs, clusters, v)), sum = {0};
-    for (int64_t c = 0; c < clusters; c++) {
-        fit[c][v] = least / greater(splat(DBL_MIN), costs[c][v]);
-        costs[c][v] = flushed(raised(fit[c][v], 1 / (m - 1)));
-        sum += costs[c][v];
-    }
-    vec unit = 1 / sum, common = weight * raised(unit, m - 1);
-    for (int64_t c = 0; c < clusters; c++) {
-        costs[c][v] *= unit;
-        fit[c][v] *= costs[c][v] * common;
+    column least, sum = {0};
+    double exponent = 1 / (m - 1);
+    find_least((const column *)costs, clusters, vectors, least);
+    for (int64_t c = 0; c < clusters; c++)
+        for (int64_t v = 0; v < vectors; v++) {
+            vec ratio = fit[c][v] =
+                greater(splat(DBL_MIN), least[v]) / greater(splat(DBL_MIN), costs[c][v]);
+            sum[v] += costs[c][v] = flushed(raised(ratio, exponent));
+        }
+    for (int64_t v = 0; v < vectors; v++) {
+        vec unit = 1 / sum[v], common = weights[v] * raised(unit, m - 1);
+        for (int64_t c = 0; c < clusters; c++) {
+            costs[c][v] *= unit;
+            fit[c][v] *= costs[c][v] * common;
+        }
     }
 }
 
 static double memberships(double *costs, int64_t clusters, double fuzzifier, const double *weights,
                           int64_t rows, double *fit)
 {
-    const vec *weight = (const vec *)weights;
-    vec entropy = {0};
-    for (int64_t v = 0; v < rows / LANES; v++)
-        if (fuzzifier > 1)
-            inverse_powers((column *)costs, clusters, fuzzifier, v, weight[v], (column *)fit);
-        else
-            entropy += weight[v] * softmax((column *)costs, clusters, v, weight[v], (column *)fit);
-    return lane_sum(entropy);
+    if (fuzzifier <= 1)
+        return softmax((column *)costs, clusters, (const vec *)weights, rows / LANES,
+                       (column *)fit);
+    inverse_powers((column *)costs, clusters, fuzzifier, (const vec *)weights, rows / LANES,
+                   (column *)fit);
+    return 0;
 }
 
 static double weigh(const double *shares, int64_t clusters, double fuzzifier, const double *weights,

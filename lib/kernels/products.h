@@ -34,10 +34,11 @@ INLINE int64_t next_block(int64_t left, int64_t most)
 enum { COMBINE_HEIGHT = 6, COMBINE_WIDTH = REGISTERS / 8 };
 
 INLINE void combine_block(int height, const real *matrix, int64_t inputs, const column *in,
-                          int64_t at, column *out)
+                          int64_t at, column *out, icai_lookahead *ahead)
 {
     vec sum[COMBINE_HEIGHT][COMBINE_WIDTH] = {0};
     for (int64_t k = 0; k < inputs; k++) {
+        look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL
@@ -54,15 +55,17 @@ INLINE void combine_block(int height, const real *matrix, int64_t inputs, const 
 }
 
 static void combine(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
-                    int64_t rows, void *out)
+                    int64_t rows, void *out, icai_lookahead *ahead)
 {
+    icai_lookahead own = *ahead;
     for (int64_t at = 0; at < rows / LANES; at += COMBINE_WIDTH)
         for (int64_t i = 0, size; i < outputs; i += size) {
             size = next_block(outputs - i, COMBINE_HEIGHT);
             WITH_CONSTANT(height, size, COMBINE_HEIGHT,
                           combine_block(height, (const real *)matrix + i * inputs, inputs, in, at,
-                                        (column *)out + i))
+                                        (column *)out + i, &own))
         }
+    *ahead = own;
 }
 
 enum { CROSS_WIDTH = LANES < 4 ? 2 : 4, CROSS_HEIGHT = REGISTERS == 32 ? 6 : 12 / CROSS_WIDTH };
@@ -99,7 +102,7 @@ INLINE void add_lane_sums(vec *parts, int width, double *sums)
 
 /* A narrow block repeats its last column, which costs less than a kernel for each width. */
 INLINE void cross_block(int height, const column *a, int width, const column *b, int64_t vectors,
-                        double *sums, int64_t stride)
+                        double *sums, int64_t stride, icai_lookahead *ahead)
 {
     vec sum[CROSS_HEIGHT][CROSS_WIDTH] = {0};
     const vec *right[CROSS_WIDTH];
@@ -107,6 +110,7 @@ INLINE void cross_block(int height, const column *a, int width, const column *b,
     for (int j = 0; j < CROSS_WIDTH; j++)
         right[j] = b[j < width ? j : width - 1];
     for (int64_t v = 0; v < vectors; v++) {
+        look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL
@@ -120,33 +124,35 @@ INLINE void cross_block(int height, const column *a, int width, const column *b,
 }
 
 INLINE void cross_strip(int height, const column *a, const column *b, int64_t b_cols, int64_t rows,
-                        double *sums, int64_t stride)
+                        double *sums, int64_t stride, icai_lookahead *ahead)
 {
     for (int64_t j = 0; j < b_cols; j += CROSS_WIDTH)
         cross_block(height, a, (int)icai_min(CROSS_WIDTH, b_cols - j), b + j, rows / LANES,
-                    sums + j, stride);
+                    sums + j, stride, ahead);
 }
 
 static void cross_part(const column *a, int64_t a_cols, const column *b, int64_t b_cols,
-                       int64_t rows, bool triangle, double *sums)
+                       int64_t rows, bool triangle, double *sums, icai_lookahead *ahead)
 {
+    icai_lookahead own = *ahead;
     for (int64_t i = 0, size; i < a_cols; i += size) {
         size = next_block(a_cols - i, CROSS_HEIGHT);
         int64_t reach = triangle ? i + size : b_cols;
         WITH_CONSTANT(height, size, CROSS_HEIGHT,
-                      cross_strip(height, a + i, b, reach, rows, sums + i * b_cols, b_cols))
+                      cross_strip(height, a + i, b, reach, rows, sums + i * b_cols, b_cols, &own))
     }
+    *ahead = own;
 }
 
 static void cross(const void *a, int64_t a_cols, const void *b, int64_t b_cols, int64_t rows,
-                  double *sums)
+                  double *sums, icai_lookahead *ahead)
 {
-    cross_part(a, a_cols, b, b_cols, rows, false, sums);
+    cross_part(a, a_cols, b, b_cols, rows, false, sums, ahead);
 }
 
-static void gram(const void *a, int64_t cols, int64_t rows, double *sums)
+static void gram(const void *a, int64_t cols, int64_t rows, double *sums, icai_lookahead *ahead)
 {
-    cross_part(a, cols, a, cols, rows, true, sums);
+    cross_part(a, cols, a, cols, rows, true, sums, ahead);
 }
 
 #endif

@@ -35,6 +35,12 @@ static void center(const double *in, int64_t cols, icai_frame frame, const doubl
 
 #if ICAI_BITS == 64
 
+static void fill(double value, int64_t rows, double *out)
+{
+    for (int64_t v = 0; v < rows / LANES; v++)
+        ((vec *)out)[v] = splat(value);
+}
+
 static double total(const double *values, int64_t rows)
 {
     const vec *from = (const vec *)values;
@@ -52,25 +58,30 @@ static void roots(const double *values, int64_t rows, double *out)
         out[j] = sqrt(values[j]);
 }
 
+INLINE double run_sum(const vec parts[RUN])
+{
+    return lane_sum(parts[0] + parts[1] + (parts[2] + parts[3]));
+}
+
 INLINE void column_powers(bool tails, const vec *x, double middle, double scale, const vec *weights,
                           int64_t vectors, icai_power_sums *sums)
 {
-    vec first[2] = {0}, second[2] = {0}, fourth[2] = {0}, size[2] = {0};
-    for (int64_t v = 0; v < vectors; v += 2) {
+    vec first[RUN] = {0}, second[RUN] = {0}, fourth[RUN] = {0}, size[RUN] = {0};
+    for (int64_t at = 0; at < vectors; at += RUN) {
         UNROLL
-        for (int k = 0; k < 2; k++) {
-            vec r = (x[v + k] - middle) * scale, weighted = weights[v + k] * r;
-            first[k] += weighted;
-            second[k] += weighted * r;
-            fourth[k] += weighted * r * r * r;
-            size[k] += magnitude(weighted);
+        for (int v = 0; v < RUN; v++) {
+            vec r = (x[at + v] - middle) * scale, weighted = weights[at + v] * r;
+            first[v] += weighted;
+            second[v] += weighted * r;
+            fourth[v] += weighted * r * r * r;
+            size[v] += magnitude(weighted);
         }
     }
-    sums->first += lane_sum(first[0] + first[1]);
-    sums->second += lane_sum(second[0] + second[1]);
+    sums->first += run_sum(first);
+    sums->second += run_sum(second);
     if (tails) {
-        sums->fourth += lane_sum(fourth[0] + fourth[1]);
-        sums->magnitude += lane_sum(size[0] + size[1]);
+        sums->fourth += run_sum(fourth);
+        sums->magnitude += run_sum(size);
     }
 }
 
@@ -89,28 +100,35 @@ static void powers(const double *in, int64_t cols, icai_frame frame, const doubl
 }
 
 static void squares(const double *in, int64_t cols, icai_frame frame, const double *factors,
-                    int64_t rows, double *r, double *cost)
+                    int64_t rows, double *r, double *cost, icai_lookahead *ahead)
 {
-    for (int64_t at = 0; at < rows / LANES; at += RUN) {
-        vec sum[RUN], *costs = (vec *)cost + at;
+    enum { WIDTH = 2 * RUN };
+    icai_lookahead own = *ahead;
+    for (int64_t at = 0; at < rows / LANES; at += WIDTH) {
+        vec sum[WIDTH], *costs = (vec *)cost + at;
         UNROLL
-        for (int v = 0; v < RUN; v++)
+        for (int v = 0; v < WIDTH; v++)
             sum[v] = costs[v];
         for (int64_t i = 0; i < cols; i++) {
             double middle = entry_or(frame.center, i, 0), scale = entry_or(frame.scale, i, 1);
             double factor = entry_or(factors, i, 1);
+            look_ahead(&own);
             UNROLL
-            for (int v = 0; v < RUN; v++) {
+            for (int v = 0; v < WIDTH; v++) {
                 vec deviation = (((const column *)in)[i][at + v] - middle) * scale;
-                sum[v] += factor * deviation * deviation;
+                if (factor == 1)
+                    sum[v] += deviation * deviation;
+                else
+                    sum[v] += factor * deviation * deviation;
                 if (r)
                     ((column *)r)[i][at + v] = deviation;
             }
         }
         UNROLL
-        for (int v = 0; v < RUN; v++)
+        for (int v = 0; v < WIDTH; v++)
             costs[v] = sum[v];
     }
+    *ahead = own;
 }
 
 #endif

@@ -191,11 +191,11 @@ static void patch(double *tile, int64_t cols, const double *weights, int64_t sou
 }
 
 /* `width` vectors of one row's outputs, from output `first` on. */
-INLINE bool map_block(int width, const icai_row_map *map, const ica_matrix *in, int64_t row,
-                      int64_t first, const ica_matrix *out)
+INLINE vec map_block(int width, const icai_row_map *map, const ica_matrix *in, int64_t row,
+                     int64_t first, const ica_matrix *out)
 {
     int64_t stride = icai_round_up(map->outputs, ICAI_MOST_LANES);
-    vec sum[RUN] = {0};
+    vec sum[RUN] = {0}, poison = {0};
     for (int64_t k = 0; k < map->inputs; k++) {
         double deviation = icai_cell(in, row, k) - map->center[k];
         UNROLL
@@ -203,21 +203,38 @@ INLINE bool map_block(int width, const icai_row_map *map, const ica_matrix *in, 
             sum[v] += deviation *
                       read_vector(ICA_FLOAT64, map->transposed, k * stride + first + v * LANES);
     }
-    bool finite = true;
-    int64_t count = icai_min(map->outputs - first, (int64_t)width * LANES);
-    for (int64_t i = 0; i < count; i++)
-        finite &= 0 * write_cell(out, row, first + i, ((const double *)sum)[i]) == 0;
-    return finite;
+    UNROLL
+    for (int v = 0; v < width; v++) {
+        loose_floats rounded;
+        poison += 0 * write_vector(out->type, out->type == ICA_FLOAT64 ? (void *)&sum[v] : &rounded,
+                                   0, sum[v]);
+        UNROLL
+        for (int l = 0; l < LANES; l++)
+            if (first + v * LANES + l < map->outputs)
+                icai_set_cell(out, row, first + v * LANES + l, sum[v][l]);
+    }
+    return poison;
+}
+
+INLINE bool map_rows_as(icai_row_map map, ica_matrix in, ica_matrix out)
+{
+    vec poison = {0};
+    for (int64_t row = 0; row < in.rows; row++)
+        for (int64_t i = 0; i < map.outputs; i += (int64_t)RUN * LANES)
+            WITH_CONSTANT(width, icai_min(RUN, icai_divide_up(map.outputs - i, LANES)), RUN,
+                          poison += map_block(width, &map, &in, row, i, &out))
+    return lane_sum(poison) == 0;
 }
 
 static bool map_rows(const icai_row_map *map, const ica_matrix *in, const ica_matrix *out)
 {
-    bool finite = true;
-    for (int64_t row = 0; row < in->rows; row++)
-        for (int64_t i = 0; i < map->outputs; i += (int64_t)RUN * LANES)
-            WITH_CONSTANT(width, icai_min(RUN, icai_divide_up(map->outputs - i, LANES)), RUN,
-                          finite &= map_block(width, map, in, row, i, out))
-    return finite;
+    /* The commonest case gets code of its own, in which the types and strides are constants. */
+    if (in->rows == 1 && in->type == ICA_FLOAT64 && out->type == ICA_FLOAT64 &&
+        in->col_stride == 1 && out->col_stride == 1 && map->outputs <= LANES) {
+        ica_matrix row = ica_rows_f64(in->data, 1, 0), result = ica_rows_f64(out->data, 1, 0);
+        return lane_sum(map_block(1, map, &row, 0, 0, &result)) == 0;
+    }
+    return map_rows_as(*map, *in, *out);
 }
 
 #endif

@@ -48,7 +48,7 @@ typedef vec column[ICAI_TILE / LANES];
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 
-/* A strip is a whole number of these in every build. */
+/* A strip is a whole number of these in every build, and an even number for doubles. */
 enum { RUN = 4 };
 
 #define LANES_2(f, a, l) f(a, l), f(a, (l) + 1)
@@ -111,6 +111,14 @@ INLINE vec magnitude(vec a)
 INLINE vec with_sign_of(vec sign, vec positive)
 {
     return (vec)((bits)positive | ((bits)sign & SIGN_BIT));
+}
+
+INLINE void look_ahead(icai_lookahead *ahead)
+{
+    if (ahead->next < ahead->end) {
+        __builtin_prefetch(ahead->next, 0, 2);
+        ahead->next += ICAI_ALIGNMENT;
+    }
 }
 
 #define ACROSS(span, l) (((l) ^ (span)) % LANES)

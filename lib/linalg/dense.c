@@ -9,15 +9,17 @@
 void dsyevd_(const char *job, const char *triangle, const int *n, double *a, const int *lda,
              double *values, double *work, const int *work_size, int *integer_work,
              const int *integer_work_size, int *info, size_t, size_t);
+void dsbevd_(const char *job, const char *triangle, const int *n, const int *diagonals,
+             double *band, const int *ldab, double *values, double *vectors, const int *ldz,
+             double *work, const int *work_size, int *integer_work, const int *integer_work_size,
+             int *info, size_t, size_t);
 void dgesdd_(const char *job, const int *m, const int *n, double *a, const int *lda, double *values,
              double *u, const int *ldu, double *vt, const int *ldvt, double *work,
              const int *work_size, int *integer_work, int *info, size_t);
-void dpotrf_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
+void dpotf2_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
 void dtrti2_(const char *triangle, const char *unit, const int *n, double *a, const int *lda,
              int *info, size_t, size_t);
 void dgetf2_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info);
-void dgesv_(const int *n, const int *count, double *a, const int *lda, int *pivots, double *b,
-            const int *ldb, int *info);
 
 /* The library's only global. Some BLAS builds return wrong products to concurrent callers. */
 static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -74,12 +76,15 @@ static operand operand_of(icai_call *call, icai_mat a)
     return (operand){a, CblasNoTrans, (int)a.row_stride};
 }
 
-/* OpenBLAS shares any product past 64^3 among its own threads, which then spin for many
- * milliseconds on the cores that the next pass needs. So products go to it in blocks of that size,
- * unless they are large enough to repay that. */
+/* Whenever OpenBLAS has used its own threads, they spin for a tenth of a second on the cores that
+ * the passes need, which can double a fit's time. It uses them for any product past this size, and
+ * in dsyevd, dpotrf and dgesv at almost any. So small work goes to it in blocks, or to other
+ * routines. */
+enum { UNTHREADED_SIDE = 64 };
+
 static int64_t block_side(icai_mat a, icai_mat b)
 {
-    return (double)a.rows * (double)a.cols * (double)b.cols < 4e8 ? 64 : INT32_MAX;
+    return (double)a.rows * (double)a.cols * (double)b.cols < 4e8 ? UNTHREADED_SIDE : INT32_MAX;
 }
 
 icai_mat icai_product(icai_call *call, icai_mat a, icai_mat b)
@@ -115,9 +120,18 @@ icai_eigen icai_eigen_of(icai_call *call, icai_mat symmetric)
     int n = (int)symmetric.rows, work_size = 1 + 64 * n + 2 * n * n, integers = 3 + 5 * n, info;
     double *work = icai_raw_scratch(call, work_size, sizeof(double));
     int *integer_work = ICAI_NEW(call, int, integers);
+    /* A full matrix is also a band matrix, whose columns begin on the diagonal. */
+    icai_mat band = n <= UNTHREADED_SIDE ? icai_copy(call, eigen.vectors) : ICAI_NONE;
+    double *vectors = eigen.vectors.values, *values = eigen.values.values;
+    for (int64_t i = 1; i < band.rows; i++)
+        memmove(&ICAI_AT(band, i, 0), &ICAI_AT(band, i, i), (size_t)(n - i) * sizeof(double));
     lock_blas();
-    dsyevd_("V", "L", &n, eigen.vectors.values, &n, eigen.values.values, work, &work_size,
-            integer_work, &integers, &info, 1, 1);
+    if (band.values)
+        dsbevd_("V", "L", &n, &(int){n - 1}, band.values, &n, values, vectors, &n, work, &work_size,
+                integer_work, &integers, &info, 1, 1);
+    else
+        dsyevd_("V", "L", &n, vectors, &n, values, work, &work_size, integer_work, &integers, &info,
+                1, 1);
     unlock_blas();
     icai_rewind(call, mark);
     require_success(call, info, "an eigendecomposition");
@@ -153,7 +167,7 @@ icai_mat icai_inverse_cholesky(icai_call *call, icai_mat positive)
     int n = (int)factor.rows, info = 0;
     lock_blas();
     if (n > 0)
-        dpotrf_("U", &n, factor.values, &n, &info, 1);
+        dpotf2_("U", &n, factor.values, &n, &info, 1);
     if (n > 0 && info == 0)
         dtrti2_("U", "N", &n, factor.values, &n, &info, 1, 1);
     unlock_blas();
@@ -163,18 +177,10 @@ icai_mat icai_inverse_cholesky(icai_call *call, icai_mat positive)
     return agreed(call, factor);
 }
 
-icai_mat icai_solve(icai_call *call, icai_mat a, icai_mat b)
+icai_mat icai_solve(icai_call *call, icai_mat positive, icai_mat b)
 {
-    icai_mat solution = checked_copy(call, icai_transposed(b));
-    if (b.rows == 0 || b.cols == 0)
-        return icai_transposed(solution);
-    icai_mat factors = checked_copy(call, icai_transposed(a));
-    int n = (int)a.rows, count = (int)b.cols, *pivots = ICAI_NEW(call, int, n), info;
-    lock_blas();
-    dgesv_(&n, &count, factors.values, &n, pivots, solution.values, &n, &info);
-    unlock_blas();
-    require_success(call, info, "solving a linear system");
-    return icai_transposed(agreed(call, solution));
+    icai_mat half = icai_inverse_cholesky(call, positive);
+    return icai_product(call, icai_transposed(half), icai_product(call, half, b));
 }
 
 double icai_log_determinant(icai_call *call, icai_mat a)

@@ -37,8 +37,8 @@ icai_svd icai_svd_of(icai_call *call, icai_mat a);
 /* The lower triangle T with T positive T' = I: the inverse of the Cholesky factor. */
 icai_mat icai_inverse_cholesky(icai_call *call, icai_mat positive);
 
-/* a^-1 b */
-icai_mat icai_solve(icai_call *call, icai_mat a, icai_mat b);
+/* positive^-1 b */
+icai_mat icai_solve(icai_call *call, icai_mat positive, icai_mat b);
 
 /* log |det a|; minus infinity if a is singular. */
 double icai_log_determinant(icai_call *call, icai_mat a);

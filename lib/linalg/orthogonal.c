@@ -34,6 +34,16 @@ icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance)
                         icai_principal_whitener(call, covariance, covariance.values.cols));
 }
 
+icai_eigen icai_left_axes(icai_call *call, icai_mat a)
+{
+    icai_eigen quick = icai_eigen_of(call, icai_product_t(call, a, a));
+    if (icai_count_above(quick.values, 1e-8 * quick.values.values[0]) == a.rows)
+        return quick;
+    icai_svd svd = icai_svd_of(call, a);
+    return (icai_eigen){icai_between(call, ICAI_NONE, svd.values, svd.values),
+                        icai_transposed(svd.left)};
+}
+
 /* The largest sum of magnitudes in a row, which bounds every eigenvalue. */
 static double spectral_bound(icai_mat a)
 {

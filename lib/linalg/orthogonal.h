@@ -13,6 +13,10 @@ icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance);
 /* diag(values^-1/2) vectors, for the leading `count`: the whitener along the principal axes. */
 icai_mat icai_principal_whitener(icai_call *call, icai_eigen covariance, int64_t count);
 
+/* The eigenvalues and vectors of a a', the small ones as accurately as the SVD of `a` gives them.
+ */
+icai_eigen icai_left_axes(icai_call *call, icai_mat a);
+
 /* How many of the leading values exceed `floor`. */
 int64_t icai_count_above(icai_mat descending, double floor);
 

@@ -13,7 +13,8 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
                               NULL, tile->rows, scratch);
         in = scratch;
     }
-    tile->kernels->combine(matrix.values, matrix.rows, matrix.cols, in, tile->rows, out);
+    tile->kernels->combine(matrix.values, matrix.rows, matrix.cols, in, tile->rows, out,
+                           tile->ahead);
     for (int64_t i = 0; i < map->offset.cols; i++) {
         double offset = map->offset.values[i], *column = ICAI_COLUMN(out, i);
         for (int64_t j = 0; j < tile->rows; j++)

@@ -44,7 +44,7 @@ void icai_add_moments(const icai_tile *tile, const double *values, int64_t width
     double *roots = ICAI_COLUMN(scratch, width);
     kernels->roots(weights, tile->rows, roots);
     kernels->center(values, width, frame, roots, tile->rows, scratch);
-    kernels->gram(scratch, width + 1, tile->rows, sums);
+    kernels->gram(scratch, width + 1, tile->rows, sums, tile->ahead);
 }
 
 icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat center, icai_mat scale,

@@ -9,14 +9,16 @@
 #include <math.h>
 #include <sched.h>
 
-/* Operations that repay starting a thread, and that repay handing it a part of one pass. */
-static const double WORK_TO_HIRE = 1e7, WORK_TO_SHARE = 3e5;
+/* Operations that repay starting a thread, and that repay handing it a part of one pass. A call is
+ * expected to last as long again as it has, and a few more passes. */
+static const double WORK_TO_HIRE = 6e7, WORK_TO_SHARE = 3e5;
 
 /* Of a batch from a reader: two of them fit in a shared cache. */
 enum { BATCH_BYTES = 2 << 20 };
 
 typedef struct desk {
     _Alignas(ICAI_ALIGNMENT) icai_tile tile;
+    icai_lookahead ahead;
     int64_t failed_at; /* the first row of the tile that failed, or INT64_MAX */
     icai_bad_cell bad; /* it has no name if the fault was in a result */
 } desk;
@@ -49,7 +51,7 @@ typedef struct engine {
 /* Long enough that adding a chunk's sums costs little, short enough to share out evenly. */
 static int64_t chunk_rows_of(const icai_rows *rows)
 {
-    int64_t tiles = icai_max(4, 128 / icai_max(1, icai_width(rows)));
+    int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));
     if (rows->counted)
         tiles = icai_max(1, icai_min(tiles, rows->count / (INT64_C(24) * ICAI_TILE)));
     return tiles * ICAI_TILE;
@@ -89,6 +91,22 @@ static void add_finished_chunks(engine *e)
     atomic_flag_clear(&e->adding);
 }
 
+/* Where the tile from row `first` lies, if that is in one piece. */
+static icai_lookahead memory_of_tile(const engine *e, int64_t first)
+{
+    const ica_matrix *x = &e->table->x;
+    const char *start = e->pass->copy;
+    int64_t row_bytes = e->pass->copy_row_bytes;
+    if (!start && !e->rows->sampling && x->col_stride == 1 && x->row_stride == x->cols) {
+        start = x->data;
+        row_bytes = x->cols * icai_type_size(x->type);
+    }
+    if (!start || first >= e->end)
+        return (icai_lookahead){0};
+    start += (first - e->begin) * row_bytes;
+    return (icai_lookahead){start, start + icai_min(ICAI_TILE, e->end - first) * row_bytes};
+}
+
 static void visit_chunk(engine *e, desk *own, int64_t first, int64_t end)
 {
     icai_tile *tile = &own->tile;
@@ -96,8 +114,10 @@ static void visit_chunk(engine *e, desk *own, int64_t first, int64_t end)
         tile->first = first;
         tile->count = icai_min(ICAI_TILE, end - first);
         tile->rows = icai_round_up(tile->count, ICAI_STRIP);
-        bool loaded =
-            e->pass->unloaded || icai_load_tile(e->rows, e->table, e->begin, tile, &own->bad);
+        /* Past its chunk a worker can only guess that the others will each take one. */
+        int64_t skipped = first + ICAI_TILE < end ? 0 : (e->workers - 1) * e->chunk_rows;
+        own->ahead = memory_of_tile(e, first + ICAI_TILE + skipped);
+        bool loaded = e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, tile, &own->bad);
         if (loaded)
             own->bad.name = NULL;
         if (!loaded || !e->pass->visit(e->pass->job, tile)) {
@@ -198,14 +218,14 @@ static int64_t workers_for(icai_call *call, const icai_pass *pass, int64_t width
     enum { WORK_TO_LOAD = 24 };
     double work = (double)count * (double)(pass->work + WORK_TO_LOAD * (width + 1));
     call->work += work;
-    double useful = fmin(work / WORK_TO_SHARE, 1 + call->work / WORK_TO_HIRE);
+    double useful = fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / WORK_TO_HIRE);
     return icai_hire(call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
 }
 
 static void furnish(engine *e)
 {
     icai_call *call = e->call;
-    int64_t loaded = e->pass->unloaded ? 0 : icai_width(e->rows) + 1;
+    int64_t loaded = e->pass->copy ? 0 : icai_width(e->rows) + 1;
     e->desks = ICAI_NEW(call, desk, e->workers);
     for (desk *own = e->desks; own < e->desks + e->workers; own++) {
         double *room =
@@ -214,7 +234,8 @@ static void furnish(engine *e)
         own->tile = (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
                                 .weights = room,
                                 .values = loaded ? ICAI_COLUMN(room, 1) : NULL,
-                                .scratch = ICAI_COLUMN(room, loaded)};
+                                .scratch = ICAI_COLUMN(room, loaded),
+                                .ahead = &own->ahead};
     }
     e->slot_count = e->workers > 1 ? 2 * e->workers : 1;
     e->slots = ICAI_NEW(call, slot, e->slot_count);
@@ -237,7 +258,7 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
     e.workers = workers_for(call, pass, icai_width(rows), count, e.chunk_rows);
     icai_mark mark = icai_here(call);
     furnish(&e);
-    if (!rows->read || pass->unloaded) {
+    if (!rows->read || pass->copy) {
         offer(&e, &rows->table, 0, count);
         finish(&e);
     } else if (pass->first_tile) {

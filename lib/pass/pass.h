@@ -19,8 +19,11 @@ typedef struct icai_pass {
     int64_t peaks;   /* values that tiles raise, from minus infinity */
     int64_t scratch; /* columns of doubles for each tile */
     int64_t work;    /* operations for each row, roughly */
-    bool unloaded;   /* the job has its own copy of the rows, and needs only each tile's place */
     bool first_tile; /* visit no more than that on each rank */
+
+    /* If the job has its own copy of the rows, tile after tile, none are loaded. */
+    const void *copy;
+    int64_t copy_row_bytes;
 } icai_pass;
 
 /* Returns the sums, then the peaks, over all ranks. A reader's first whole pass sets `stored`. */

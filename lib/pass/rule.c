@@ -20,34 +20,35 @@ int64_t icai_rule_work(const icai_rule *rule)
     return rule ? rule->clusters * (64 + 2 * rule->scale.cols * (4 + most_factors(rule))) : 0;
 }
 
-static void charge(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
-                   double *scratch, double *cost)
+static void charge_strip(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
+                         const double *values, double *scratch, double *cost)
 {
     const icai_kernels *kernels = tile->kernels;
     icai_frame frame = {quadric->center.values, scale.values};
     int64_t factors = quadric->factors.rows;
     double *offsets = factors > 0 ? scratch : NULL, *projected = ICAI_COLUMN(scratch, scale.cols);
-    for (int64_t j = 0; j < tile->rows; j++)
-        cost[j] = quadric->bias;
+    kernels->fill(quadric->bias, ICAI_STRIP, cost);
     if (quadric->weights.values)
-        kernels->squares(tile->values, scale.cols, frame, quadric->weights.values, tile->rows,
-                         offsets, cost);
+        kernels->squares(values, scale.cols, frame, quadric->weights.values, ICAI_STRIP, offsets,
+                         cost, tile->ahead);
     else if (offsets)
-        kernels->center(tile->values, scale.cols, frame, NULL, tile->rows, offsets);
+        kernels->center(values, scale.cols, frame, NULL, ICAI_STRIP, offsets);
     if (offsets) {
-        kernels->combine(quadric->factors.values, factors, scale.cols, offsets, tile->rows,
-                         projected);
-        kernels->squares(projected, factors, (icai_frame){0}, quadric->signs.values, tile->rows,
-                         NULL, cost);
+        kernels->combine(quadric->factors.values, factors, scale.cols, offsets, ICAI_STRIP,
+                         projected, tile->ahead);
+        kernels->squares(projected, factors, (icai_frame){0}, quadric->signs.values, ICAI_STRIP,
+                         NULL, cost, tile->ahead);
     }
 }
 
-/* Leaves them in the first columns of `scratch`. */
+/* Leaves the costs in the first columns of `scratch`. A strip stays in the nearest cache while all
+ * the clusters read it. */
 static double *charge_all(const icai_rule *rule, const icai_tile *tile, double *scratch)
 {
-    for (int64_t c = 0; c < rule->clusters; c++)
-        charge(&rule->costs[c], rule->scale, tile, ICAI_COLUMN(scratch, 2 * rule->clusters),
-               ICAI_COLUMN(scratch, c));
+    for (int64_t at = 0; at < tile->rows; at += ICAI_STRIP)
+        for (int64_t c = 0; c < rule->clusters; c++)
+            charge_strip(&rule->costs[c], rule->scale, tile, tile->values + at,
+                         ICAI_COLUMN(scratch, 2 * rule->clusters), ICAI_COLUMN(scratch, c) + at);
     return scratch;
 }
 

@@ -12,6 +12,10 @@ static const double MOST_MAGNIFICATION = 30;
 /* A row this light could only overflow a float32. */
 static const double LEAST_WEIGHT = 1e-25;
 
+/* Touching fresh memory costs more than reading the input again this many times, which is as many
+ * as easy data needs once a sample is solved. */
+enum { PASSES_WORTH_A_CACHE = 4 };
+
 icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai_mat whitener,
                            double effective)
 {
@@ -38,13 +42,14 @@ static double magnification(icai_mat a)
     return 1 + sqrt(longest / (double)a.cols) / 4;
 }
 
-void icai_prepare_signal(icai_call *call, icai_signal *signal)
+void icai_prepare_signal(icai_call *call, icai_signal *signal, bool nearly_solved)
 {
     const icai_rows *rows = signal->part.rows;
     signal->weighted =
         signal->part.rule || rows->table.weights.cols > 0 || rows->weight_factor != 1;
     const icai_setting *precision = &call->options->precision;
-    if (precision->automatic ? rows->total <= ICAI_TILE : icai_is(precision, "float64"))
+    bool tiny = rows->total <= ICAI_TILE && signal->scale.cols <= ICAI_STRIP;
+    if (precision->automatic ? tiny : icai_is(precision, "float64"))
         return;
     signal->precision = ICA_FLOAT32;
     icai_mat whitener = signal->whitener;
@@ -55,6 +60,9 @@ void icai_prepare_signal(icai_call *call, icai_signal *signal)
     int64_t size = icai_divide_up(rows->count, ICAI_TILE) * cached_tile_size(signal);
     if (icai_bulk_fits(call, (double)size * sizeof(float)))
         signal->cache = icai_bulk(call, size, sizeof(float));
+    bool quick_to_fill =
+        !signal->to_tile.values && !signal->part.rule && !rows->read && !rows->sampling;
+    signal->passes_before_cache = quick_to_fill && nearly_solved ? PASSES_WORTH_A_CACHE : 0;
 }
 
 void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map)
@@ -70,6 +78,7 @@ typedef struct scoring {
     icai_request request;
     const icai_kernels *kernels; /* of the pass's precision */
     bool single;
+    bool caching;
     int64_t inputs;
     int64_t outputs;
     const void *matrix; /* from the tile to y */
@@ -104,7 +113,8 @@ static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch
         return;
     }
     tile->kernels->center(tile->values, width, frame, weights, tile->rows, r);
-    tile->kernels->combine(signal->to_tile.values, job->inputs, width, r, tile->rows, z);
+    tile->kernels->combine(signal->to_tile.values, job->inputs, width, r, tile->rows, z,
+                           tile->ahead);
     job->kernels->center(z, job->inputs, (icai_frame){0}, NULL, tile->rows, out);
 }
 
@@ -117,7 +127,7 @@ static bool score_tile(const void *shared, const icai_tile *tile)
     int64_t inputs = job->inputs, outputs = job->outputs, rows = tile->rows;
     void *in = tile->scratch;
     double *rest = ICAI_COLUMN(tile->scratch, inputs + 1);
-    if (job->single && signal->cache)
+    if (job->caching)
         in = signal->cache + tile->first / ICAI_TILE * cached_tile_size(signal);
     if (tile->values)
         fill_tile(job, tile, rest, in);
@@ -129,14 +139,16 @@ static bool score_tile(const void *shared, const icai_tile *tile)
     icai_contrast_sums *sums = (icai_contrast_sums *)(tile->sums + 1);
     double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
 
-    kernels->combine(job->matrix, outputs, inputs, in, rows, y);
-    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, slopes, sums);
-    kernels->cross(scores, outputs, in, inputs, rows, cross);
+    kernels->combine(job->matrix, outputs, inputs, in, rows, y, tile->ahead);
+    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, slopes, sums,
+                      tile->ahead);
+    kernels->cross(scores, outputs, in, inputs, rows, cross, tile->ahead);
     if (job->request.products && weights)
-        kernels->contrast(job->request.contrast, y, outputs, NULL, rows, y, NULL, sums + outputs);
+        kernels->contrast(job->request.contrast, y, outputs, NULL, rows, y, NULL, sums + outputs,
+                          tile->ahead);
     if (square)
         kernels->cross(slopes ? slopes : scores, outputs, slopes || weights ? y : scores, outputs,
-                       rows, square_sums);
+                       rows, square_sums, tile->ahead);
     return true;
 }
 
@@ -162,12 +174,14 @@ static double *run_scoring(icai_call *call, icai_signal *signal, const scoring *
                       .sums = 1 + outputs * (2 * CONTRAST_SUMS + inputs) + square,
                       .scratch = inputs + 1 + icai_max(3 * outputs, from_cache ? 0 : filling),
                       .work = outputs * (2 * inputs + 24) + square,
-                      .unloaded = from_cache};
+                      .copy = from_cache ? signal->cache : NULL,
+                      .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
     double *sums = icai_run_pass(call, signal->part.rows, &pass);
     /* Ranks may differ in whether they keep a cache, but the first pass always loads on all. */
     if (signal->weight == 0)
         signal->weight = sums[0];
-    signal->cached |= job->single && signal->cache;
+    signal->cached |= job->caching;
+    signal->passes_before_cache--;
     return sums;
 }
 
@@ -180,6 +194,7 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
                    request,
                    icai_kernels_for(call->ctx, signal->precision),
                    single,
+                   single && signal->cache && signal->passes_before_cache <= 0,
                    matrix.cols,
                    matrix.rows,
                    in_precision(call, matrix, single)};

@@ -7,7 +7,7 @@
 /* z = whitener r, with r = (row - center) scale, under one cluster's weights.
  *
  * Passes in float32 read tiles that hold z, or r itself where that is accurate enough, which saves
- * projecting in double. The first such pass keeps its tiles if memory allows. */
+ * projecting in double. One pass keeps its tiles for the rest, if memory allows. */
 typedef struct icai_signal {
     icai_part part;
     icai_mat center;
@@ -21,6 +21,7 @@ typedef struct icai_signal {
     double weight;      /* of all the rows; 0 until the first pass */
     bool weighted;
     float *cache;
+    int64_t passes_before_cache;
     bool cached;
 } icai_signal;
 
@@ -29,7 +30,7 @@ icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai
                            double effective);
 
 /* Readies it for many passes, in the precision that the options ask for. */
-void icai_prepare_signal(icai_call *call, icai_signal *signal);
+void icai_prepare_signal(icai_call *call, icai_signal *signal, bool nearly_solved);
 
 /* Replaces z by map z. */
 void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map);

@@ -82,8 +82,8 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
     if (weighted)
         clean &= kernels->load(&table->weights, first, picks, count, tile->weights) &&
                  !any_negative(tile->weights, count);
-    for (int64_t j = 0; !weighted && j < count; j++)
-        tile->weights[j] = 1;
+    else
+        kernels->fill(1, tile->rows, tile->weights);
     memset(tile->weights + count, 0, (size_t)(tile->rows - count) * sizeof(double));
 
     tile->used = count;

@@ -19,6 +19,7 @@ typedef struct icai_tile {
     double *scratch;
     double *sums;
     double *peaks;
+    icai_lookahead *ahead;
 } icai_tile;
 
 /* Column `col` of a tile's worth of doubles. */

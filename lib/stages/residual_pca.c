@@ -44,9 +44,9 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
 
     ica_model *draft = icai_new_draft(call, survey, "residual_pca", 1, units);
     icai_local all = icai_all_rows(survey);
-    icai_mat axes = icai_principal_axes(call, spectrum, sizes).whitener;
-    icai_mat map = icai_product(
-        call, icai_row_range(axes, 0, icai_components_within(call, rank, rank)), left.map);
+    icai_eigen axes =
+        icai_principal_axes(call, spectrum, sizes, icai_components_within(call, rank, rank));
+    icai_mat map = icai_product(call, axes.vectors, left.map);
     if (!filter)
         icai_store_slopes(call, draft, &all, left.slopes, draft->clusters);
     icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),

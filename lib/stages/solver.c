@@ -175,7 +175,7 @@ static bool solve_levels(icai_call *call, const search *job, icai_signal signal,
         started = solve_levels(call, job, coarse, true, rough, share);
     }
     icai_rewind(call, mark);
-    icai_prepare_signal(call, &signal);
+    icai_prepare_signal(call, &signal, started && !job->started && !job->solution->lost);
     goal.searching = job->solution->lost;
     if (!is_sample || whiten_sample(call, &signal)) {
         if (started)

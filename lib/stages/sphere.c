@@ -40,8 +40,12 @@ static icai_eigen eigen_of_x(icai_call *call, const icai_moments *moments, int64
 {
     if (!moments->root.values)
         return icai_eigen_of(call, icai_block(moments->covariance, 0, 0, variables, variables));
-    icai_svd svd = icai_svd_of(call, icai_col_range(moments->root, 0, variables));
-    return (icai_eigen){icai_between(call, ICAI_NONE, svd.values, svd.values), svd.right};
+    /* R R' is small, and has the same eigenvalues as R' R. */
+    icai_mat root = icai_col_range(moments->root, 0, variables);
+    icai_eigen small = icai_eigen_of(call, icai_product_t(call, root, root));
+    int64_t count = icai_count_above(small.values, DBL_EPSILON * small.values.values[0]);
+    return (icai_eigen){icai_col_range(small.values, 0, count),
+                        icai_product(call, icai_principal_whitener(call, small, count), root)};
 }
 
 icai_eigen icai_spectrum_of_x(icai_call *call, const icai_survey *survey)
@@ -63,13 +67,13 @@ icai_mat icai_relative_sizes(icai_call *call, const icai_survey *survey, icai_ma
 /* With the correlation matrix E d E', the whitener d^-1/2 E' is accurate in any mix of units, and
  * stays so under the rotation Q that takes it to the principal axes, from the SVD of d^1/2 E'
  * sizes. */
-icai_axes icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes)
+icai_eigen icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes, int64_t count)
 {
-    icai_mat sphere = icai_principal_whitener(call, spectrum, spectrum.values.cols);
-    icai_svd svd = icai_svd_of(
-        call, icai_between(call, icai_roots(call, spectrum.values), spectrum.vectors, sizes));
-    return (icai_axes){icai_product(call, icai_transposed(svd.left), sphere), svd.right,
-                       svd.values};
+    icai_mat roots = icai_roots(call, spectrum.values);
+    icai_eigen q = icai_left_axes(call, icai_between(call, roots, spectrum.vectors, sizes));
+    icai_mat turn = icai_between(call, ICAI_NONE, icai_row_range(q.vectors, 0, count),
+                                 icai_reciprocals(call, roots));
+    return (icai_eigen){q.values, icai_product(call, turn, spectrum.vectors)};
 }
 
 /* The moments carry a rounding error, which the map magnifies by the square of its size. Where that

@@ -15,13 +15,9 @@ icai_eigen icai_spectrum_of(icai_call *call, const icai_survey *survey, icai_mat
 /* The size of each column of standardized x in the projection's units. */
 icai_mat icai_relative_sizes(icai_call *call, const icai_survey *survey, icai_mat units);
 
-typedef struct icai_axes {
-    icai_mat whitener;   /* from standardized x to the principal components, of variance 1 */
-    icai_mat directions; /* one a row, in the projection's units */
-    icai_mat deviations;
-} icai_axes;
-
-icai_axes icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes);
+/* The principal variances in the projection's units, and the map from standardized x to the leading
+ * `count` principal components, of variance 1. */
+icai_eigen icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes, int64_t count);
 
 /* The nearest map whose outputs are exactly white in the cluster. Directions whose variance is no
  * more than `floor`, or is lost in rounding, are dropped. */

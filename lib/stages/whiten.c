@@ -63,21 +63,31 @@ static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat siz
     return icai_between(call, ICAI_NONE, icai_product(call, step.whitener, w), sizes);
 }
 
+/* Turns white components so that their covariance with the variables is symmetric. */
+static icai_mat nearest_to_variables(icai_call *call, const icai_survey *survey, icai_mat sizes,
+                                     icai_mat map)
+{
+    icai_mat covariances = icai_between(
+        call, ICAI_NONE, icai_covariance_with(call, &survey->standardized, map), sizes);
+    return icai_product(call, icai_transposed(icai_orthonormal(call, covariances)), map);
+}
+
 ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey)
 {
     const icai_setting *method = &call->options->whitening;
     ica_model *draft = icai_new_draft(call, survey, "whiten", 1, icai_units(call, survey, false));
     icai_mat sizes = icai_relative_sizes(call, survey, draft->scale);
-    icai_axes axes = icai_principal_axes(call, icai_spectrum_of_x(call, survey), sizes);
-    int64_t rank = axes.whitener.rows, count = icai_components_within(call, rank, rank);
+    icai_eigen spectrum = icai_spectrum_of_x(call, survey);
+    int64_t rank = spectrum.values.cols, count = icai_components_within(call, rank, rank);
+    icai_eigen axes = icai_principal_axes(call, spectrum, sizes, count);
 
-    icai_mat map = icai_row_range(axes.whitener, 0, count);
+    icai_mat map = axes.vectors;
     bool zca = icai_is(method, "zca") && count == survey->variables;
     if (zca)
-        map = icai_product(call, icai_transposed(axes.directions), map);
+        map = nearest_to_variables(call, survey, sizes, map);
     /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
     if (icai_is(method, "oja") && count > 0)
-        map = whiten_by_oja(call, survey, icai_scaled(call, sizes, 1 / axes.deviations.values[0]),
+        map = whiten_by_oja(call, survey, icai_scaled(call, sizes, 1 / sqrt(axes.values.values[0])),
                             count, draft);
 
     icai_local all = icai_all_rows(survey);

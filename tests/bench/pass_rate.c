@@ -50,7 +50,7 @@ static void time_passes(icai_call *call, void *data)
     icai_signal signal =
         icai_signal_of((icai_part){.rows = &survey->rows}, survey->standardized.mean, survey->scale,
                        icai_identity(call, size), survey->effective);
-    icai_prepare_signal(call, &signal);
+    icai_prepare_signal(call, &signal, false);
     icai_mat w = icai_scaled(call, icai_random_matrix(call, size, size), 1 / sqrt((double)size));
     double fastest = INFINITY, peak = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -1,6 +1,7 @@
 """The peers, at the fastest settings that reach the tolerance."""
 
 import contextlib
+from functools import partial
 
 import numpy as np
 from accuracy import TOLERANCE, skew_part
@@ -8,38 +9,46 @@ from harness import timed, timed_within
 from picard import picard
 from sklearn.decomposition import FastICA
 
-MOST_ITERATIONS = 3000
+MOST_ITERATIONS = 1500
+DIVERGED = 1e3
 
 
-def tuned_sklearn(x, seed, iterations, **settings):
+def tuned_sklearn(x, seed, iterations, kind=np.float32, **settings):
     ica = FastICA(whiten_solver="eigh", tol=0, max_iter=iterations, random_state=seed, **settings)
-    return ica.fit(x.astype(np.float32, copy=False))
+    return ica.fit(x.astype(kind, copy=False))
 
 
 def iterations_needed(x, seed, **settings):
-    """The first iterate of scikit-learn within the tolerance, which no `tol` could stop before."""
+    """The first iterate of scikit-learn within the tolerance, which no `tol` could stop before.
+
+    It is 0 if there is none, and None if the iteration diverged.
+    """
     residuals = []
 
     def watch(y):
         scores = np.tanh(y)
         slopes = 1 - np.einsum("ij,ij->i", scores, scores) / y.shape[1]
         residuals.append(skew_part(scores @ y.T / y.shape[1], slopes))
-        if residuals[-1] <= TOLERANCE:
+        if not TOLERANCE < residuals[-1] < DIVERGED:
             raise StopIteration
         return scores, slopes
 
     with contextlib.suppress(StopIteration):
         tuned_sklearn(x, seed, MOST_ITERATIONS, fun=watch, **settings)
-    return max(1, len(residuals) - 1) if residuals[-1] <= TOLERANCE else None
+    if residuals[-1] <= TOLERANCE:
+        return max(1, len(residuals) - 1)
+    return 0 if residuals[-1] < DIVERGED else None
 
 
 def time_sklearn(x, seed, **settings):
-    """Seconds and sources, or (None, None) if it never gets there."""
-    iterations = iterations_needed(x, seed, **settings)
-    if iterations is None:
-        return None, None
-    seconds, ica = timed(lambda: tuned_sklearn(x, seed, iterations, **settings))
-    return seconds, ica.transform(x)
+    """Seconds and sources, or (None, None) if it never gets there. In float32 it can diverge."""
+    for kind in (np.float32, np.float64):
+        if iterations := iterations_needed(x, seed, kind=kind, **settings):
+            seconds, ica = timed(partial(tuned_sklearn, x, seed, iterations, kind, **settings))
+            return seconds, ica.transform(x)
+        if iterations is not None:
+            break
+    return None, None
 
 
 def time_picard(x, seed, limit, *, ortho):

@@ -25,7 +25,7 @@ static contrast_at evaluate(const icai_kernels *kernels, icai_contrast kind, dou
     }
     icai_contrast_sums sums = {0};
     kernels->contrast(kind, &values, 1, weighted ? &weights : NULL, ICAI_STRIP, &scores, NULL,
-                      &sums);
+                      &sums, &(icai_lookahead){0});
     return (contrast_at){sums.value, narrow ? scores.narrow[0] : scores.wide[0],
                          sums.slope + icai_slope_at_zero(kind)};
 }
@@ -78,11 +78,11 @@ TEST(small_memberships_keep_their_relative_accuracy)
     for (int set = 0; use_instruction_set(set); set++) {
         for (int row = 0; row < ICAI_TILE; row++) {
             costs[0][row] = 0;
-            costs[1][row] = 0.14 * row;
+            costs[1][row] = 45.0 * row / ICAI_TILE;
         }
         double entropy = share_out(costs, 0, fit);
         for (int row = 0; row < ICAI_TILE; row++) {
-            double gap = 0.14 * row;
+            double gap = 45.0 * row / ICAI_TILE;
             double u = 1 / (1 + exp(gap));
             assert_near(costs[1][row] / u, 1, (4 + gap) * DBL_EPSILON);
             entropy -= u * log(u) + (1 - u) * log1p(-u);

@@ -98,7 +98,8 @@ static void inverses(icai_call *call, generator *random, int size)
     matrix a = random_mixing(random, size, size);
     matrix b = random_normals(random, size, 3);
     matrix positive = product(a, transposed(a));
-    assert_matrix_near(product(a, outside(icai_solve(call, inside(a), inside(b)))), b, 1e-12);
+    matrix solution = outside(icai_solve(call, inside(positive), inside(b)));
+    assert_matrix_near(product(positive, solution), b, 1e-12);
     assert_orthonormal_rows(product(outside(icai_inverse_cholesky(call, inside(positive))), a));
 
     matrix squares;
