@@ -31,11 +31,11 @@ typedef struct ica_model ica_model;
 /** How a call ended. Later versions may add failures. */
 typedef enum ica_status {
     ICA_OK = 0,
-    ICA_ERR_ARGUMENT = 1,  /**< A NULL, a wrong shape or an index out of range. */
-    ICA_ERR_OPTION = 2,    /**< An unknown key, a bad value, or a value that the stage cannot use. */
-    ICA_ERR_DATA = 3,      /**< NaN, infinity, a negative weight, too few rows or no variance. */
-    ICA_ERR_MEMORY = 4,    /**< An allocation failed, or `memory_limit` forbids a needed one. */
-    ICA_ERR_NUMERIC = 5,   /**< The computation diverged or overflowed. */
+    ICA_ERR_ARGUMENT = 1, /**< A NULL, a wrong shape or an index out of range. */
+    ICA_ERR_OPTION = 2,   /**< An unknown key, a bad value, or a value that the stage cannot use. */
+    ICA_ERR_DATA = 3,     /**< NaN, infinity, a negative weight, too few rows or no variance. */
+    ICA_ERR_MEMORY = 4,   /**< An allocation failed, or `memory_limit` forbids a needed one. */
+    ICA_ERR_NUMERIC = 5,  /**< The computation diverged or overflowed. */
     ICA_ERR_CANCELLED = 6, /**< By ica_ctx_cancel() or the progress callback. */
     ICA_ERR_CALLBACK = 7,  /**< The reader or the sum across processes failed. */
     ICA_ERR_IO = 8,        /**< A file could not be read or written. */

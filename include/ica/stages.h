@@ -57,7 +57,8 @@ ICA_API ica_status ica_fcv(ica_ctx *ctx, const ica_data *data, ica_model **out);
 ICA_API ica_status ica_local_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out);
 
 /**
- * Principal components of x that are uncorrelated with y: global, or local if `clusters` is above 1.
+ * Principal components of x that are uncorrelated with y: global, or local if `clusters` is
+ * above 1.
  *
  * Options: those of ica_fcv(), and `residual`. After `residual=regress`, applying the model needs
  * y; after `residual=project`, which is global only, it does not.

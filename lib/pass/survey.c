@@ -235,7 +235,8 @@ static void describe_columns(icai_call *call, const surveying *job, const tally 
                       " of %s varies by about %g, which a double cannot scale to 1",
                       col < survey->variables ? col : col - survey->variables,
                       col < survey->variables ? survey->rows.x_name : "y", deviation);
-        ++*(col < survey->variables ? &survey->varying_variables : &survey->varying_criteria);
+        survey->varying_variables += col < survey->variables;
+        survey->varying_criteria += col >= survey->variables;
         survey->deviations.values[col] = deviation;
         survey->rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);
         survey->fourths.values[col] =
