@@ -64,6 +64,7 @@ typedef struct walker {
     icai_solution *solution;
     icai_slope here;
     double noise;
+    ica_type precision; /* in which `here` was measured */
     icai_mat signs;
     icai_mat hessian;
     bool measured; /* the Hessian comes from a measured curvature */
@@ -112,6 +113,14 @@ static void arrive(icai_call *call, walker *walk, icai_mat w, const icai_scores 
     icai_assign(walk->solution->w, w);
     if (land->describes)
         icai_describe_from(walk->solution, scores);
+}
+
+static void measure_here(icai_call *call, walker *walk)
+{
+    icai_scores scores = walk->land->score(call, walk->signal, walk->solution->w, false);
+    arrive(call, walk, walk->solution->w, &scores,
+           walk->land->slope(call, walk->solution->w, &scores, walk->signs));
+    walk->precision = walk->signal->precision;
 }
 
 /* Near the end the loss changes by less than its rounding, but its slope still tells. */
@@ -165,8 +174,7 @@ void icai_descend(icai_call *call, const icai_landscape *landscape, icai_signal 
         walk.past.changes[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
     }
     icai_mark mark = icai_here(call);
-    icai_scores scores = landscape->score(call, signal, solution->w, false);
-    arrive(call, &walk, solution->w, &scores, (icai_slope){0});
+    measure_here(call, &walk);
     solution->residual = INFINITY;
     icai_begin_run(call, 0);
     for (int64_t age = CURVATURE_LIFE;; age++, solution->iterations++) {
@@ -179,6 +187,9 @@ void icai_descend(icai_call *call, const icai_landscape *landscape, icai_signal 
         icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
         if (solution->converged || solution->iterations >= goal.limit)
             return;
+        /* A gradient that is mostly float32's rounding may not lead downhill in double. */
+        if (signal->precision != walk.precision)
+            measure_here(call, &walk);
         age = measure ? 0 : age;
         if (try_step(call, &walk, measure))
             continue;

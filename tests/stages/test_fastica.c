@@ -127,6 +127,17 @@ TEST(a_tolerance_of_zero_runs_to_the_limit)
     assert_near(value_of(fast_ica(x), 0, "iterations"), 37, 0);
 }
 
+/* With two components the descent lands within float32's rounding in one step. */
+TEST(a_tolerance_beyond_float32_is_reached_from_any_landing)
+{
+    for (int seed = 0; seed < 300; seed++) {
+        describe("seed %d", seed);
+        set_options("tol=1e-10");
+        set_matrix("initial_rotation", identity(2));
+        assert_at_most(value_of(fast_ica(mixture(seed, 600, "LL").x), 0, "residual"), 1e-10);
+    }
+}
+
 /* Where a rule on the size of the step stops early and says nothing. */
 TEST(cauchy_mixtures_never_converge_to_a_wrong_answer)
 {
@@ -198,6 +209,7 @@ int main(void)
         LISTED(logcosh_scale_changes_the_contrast),
         LISTED(a_limit_of_zero_evaluates_the_start_which_is_then_cleared),
         LISTED(a_tolerance_of_zero_runs_to_the_limit),
+        LISTED(a_tolerance_beyond_float32_is_reached_from_any_landing),
         LISTED(cauchy_mixtures_never_converge_to_a_wrong_answer),
         LISTED(auto_converges_where_the_fixed_point_iteration_does_not),
         LISTED(one_component_has_nothing_to_rotate),
