@@ -219,9 +219,9 @@ static void describe_columns(icai_call *call, const surveying *job, const tally 
                                              job->covariance, sums->weight);
     moments.share = moments.size = 1;
     icai_mat spread = icai_roots(call, moments.variances);
-    survey->deviations = icai_zeros(call, 1, width);
-    survey->rounding = icai_zeros(call, 1, width);
-    survey->fourths = icai_zeros(call, 1, width);
+    icai_mat deviations = survey->deviations = icai_zeros(call, 1, width);
+    icai_mat rounding = survey->rounding = icai_zeros(call, 1, width);
+    icai_mat fourths = survey->fourths = icai_zeros(call, 1, width);
     for (int64_t col = 0; col < width; col++) {
         double deviation = spread.values[col] / job->scale.values[col];
         double mean = moments.mean.values[col];
@@ -237,9 +237,9 @@ static void describe_columns(icai_call *call, const surveying *job, const tally 
                       col < survey->variables ? survey->rows.x_name : "y", deviation);
         survey->varying_variables += col < survey->variables;
         survey->varying_criteria += col >= survey->variables;
-        survey->deviations.values[col] = deviation;
-        survey->rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);
-        survey->fourths.values[col] =
+        deviations.values[col] = deviation;
+        rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);
+        fourths.values[col] =
             sums->columns[col].fourth * sums->weight / icai_square(sums->columns[col].second);
     }
     survey->scale = icai_reciprocals(call, survey->deviations);
