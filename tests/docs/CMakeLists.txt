@@ -12,9 +12,6 @@ add_custom_target(refresh_tables COMMAND ${tables} refresh DEPENDS print_table V
 
 # The README's first block of C is a whole program.
 set(readme ${PROJECT_SOURCE_DIR}/README.md)
-if(NOT EXISTS ${readme})
-  return()
-endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${readme})
 file(READ ${readme} text)
 if(NOT text MATCHES "\n```c\n([^`]*)```")
