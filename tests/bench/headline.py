@@ -5,14 +5,13 @@ from statistics import geometric_mean
 from accuracy import TOLERANCE, contrast, infomax_residual, residual
 from harness import Table, duration, peak_megabytes, timed
 from inputs import headline_inputs
-from peers import time_picard, time_sklearn, tuned_sklearn
+from peers import LONGEST_PEER, time_picard, time_sklearn, tuned_sklearn
 from sklearn.decomposition import FastICA
 
 import icalib
 
 # The number of iterations varies several times over with the start.
 SEEDS = range(3)
-LONGEST_PEER = 120
 
 
 def fastest_peer(x, seed):
@@ -20,15 +19,22 @@ def fastest_peer(x, seed):
     picard_seconds, picard_sources = time_picard(x, seed, seconds or LONGEST_PEER, ortho=True)
     if picard_seconds and residual(picard_sources) <= 1.1 * TOLERANCE:
         return "picard", picard_seconds, picard_sources
-    return "scikit-learn", seconds or LONGEST_PEER, sources
+    if seconds:
+        return "scikit-learn", seconds, sources
+    return f"neither in {LONGEST_PEER} s", LONGEST_PEER, None
 
 
 def race_from(setting, x, seed):
     ours = icalib.FastICA(tol=TOLERANCE, random_state=seed, n_jobs=setting.threads)
     seconds, sources = timed(lambda: ours.fit(x))[0], ours.transform(x)
     peer, peer_seconds, peer_sources = fastest_peer(x, seed)
-    share = contrast(sources) / contrast(peer_sources) if peer_sources is not None else 1
+    share = contrast(sources) / contrast(peer_sources) if peer_sources is not None else None
     return seconds, peer_seconds, peer, residual(sources), share
+
+
+def least_share(shares):
+    known = [share for share in shares if share is not None]
+    return f"{min(known):.1%}" if known else "-"
 
 
 def at_equal_accuracy(setting):
@@ -40,7 +46,7 @@ def at_equal_accuracy(setting):
         ours, theirs, peers, residuals, shares = zip(*runs, strict=True)
         own = peak_megabytes(lambda x=x: icalib.FastICA(n_jobs=setting.threads).fit(x))
         peer = peak_megabytes(lambda x=x: tuned_sklearn(x, 0, 2))
-        quality = [f"{max(residuals):.1e}", f"{min(shares):.1%}", f"{own:.0f} / {peer:.0f}"]
+        quality = [f"{max(residuals):.1e}", least_share(shares), f"{own:.0f} / {peer:.0f}"]
         winners = ", ".join(sorted(set(peers)))
         table.race(name, geometric_mean(ours), geometric_mean(theirs), winners, *quality)
         names.append(name)
@@ -69,12 +75,13 @@ def infomax(setting):
         ours = icalib.Infomax(tol=TOLERANCE, n_jobs=setting.threads)
         seconds = timed(lambda ours=ours, x=x: ours.fit(x))[0]
         own = f"{infomax_residual(ours.transform(x)):.0e}"
-        theirs, sources = time_picard(x, 0, LONGEST_PEER, ortho=False)
+        limit = max(2 * LONGEST_PEER, 21 * seconds)
+        theirs, sources = time_picard(x, 0, limit, ortho=False)
         if theirs:
             table.race(name, seconds, theirs, f"{own} / {infomax_residual(sources):.0e}")
         else:
-            at_least = f"over {table.ratio(LONGEST_PEER, seconds)}"
-            table.row(name, duration(seconds), f"over {LONGEST_PEER} s", at_least, own)
+            at_least = f"over {table.ratio(limit, seconds)}"
+            table.row(name, duration(seconds), f"over {duration(limit)}", at_least, own)
     table.summarize("20x")
 
 

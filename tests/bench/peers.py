@@ -1,6 +1,7 @@
 """The peers, at the fastest settings that reach the tolerance."""
 
 import contextlib
+import time
 from functools import partial
 
 import numpy as np
@@ -8,8 +9,10 @@ from accuracy import TOLERANCE, skew_part
 from harness import timed, timed_within
 from picard import picard
 from sklearn.decomposition import FastICA
+from threadpoolctl import threadpool_limits
 
-MOST_ITERATIONS = 1500
+MOST_ITERATIONS = 100_000
+LONGEST_PEER = 15
 DIVERGED = 1e3
 
 
@@ -21,15 +24,16 @@ def tuned_sklearn(x, seed, iterations, kind=np.float32, **settings):
 def iterations_needed(x, seed, **settings):
     """The first iterate of scikit-learn within the tolerance, which no `tol` could stop before.
 
-    It is 0 if there is none, and None if the iteration diverged.
+    It is 0 if none came in time, and None if the iteration diverged.
     """
-    residuals = []
+    # Watching makes an iteration up to twice as slow.
+    residuals, deadline = [], time.perf_counter() + 2 * LONGEST_PEER
 
     def watch(y):
         scores = np.tanh(y)
         slopes = 1 - np.einsum("ij,ij->i", scores, scores) / y.shape[1]
         residuals.append(skew_part(scores @ y.T / y.shape[1], slopes))
-        if not TOLERANCE < residuals[-1] < DIVERGED:
+        if not TOLERANCE < residuals[-1] < DIVERGED or time.perf_counter() > deadline:
             raise StopIteration
         return scores, slopes
 
@@ -44,8 +48,12 @@ def time_sklearn(x, seed, **settings):
     """Seconds and sources, or (None, None) if it never gets there. In float32 it can diverge."""
     for kind in (np.float32, np.float64):
         if iterations := iterations_needed(x, seed, kind=kind, **settings):
-            seconds, ica = timed(partial(tuned_sklearn, x, seed, iterations, kind, **settings))
-            return seconds, ica.transform(x)
+            fit = partial(tuned_sklearn, x, seed, iterations, kind, **settings)
+            seconds, ica = timed(fit)
+            # NumPy and SciPy each bring a BLAS, and their threads can get in each other's way.
+            with threadpool_limits(1):
+                alone = timed_within(fit, seconds)[0]
+            return min(seconds, alone or seconds), ica.transform(x)
         if iterations is not None:
             break
     return None, None
