@@ -23,6 +23,8 @@ INLINE contrast_terms terms_at(icai_contrast kind, vec y, const vec *decay)
     vec square = y * y;
     if (kind == ICAI_VARIANCE)
         return (contrast_terms){square / 2, y, splat(0)};
+    if (kind == ICAI_SKEW)
+        return (contrast_terms){square * y * ((real)1 / 3), square, 2 * y};
     if (kind == ICAI_KURTOSIS)
         return (contrast_terms){square * square / 4, square * y, 3 * square};
     if (kind == ICAI_EXP)
@@ -106,6 +108,8 @@ static void contrast(icai_contrast kind, void *y, int64_t cols, const void *weig
         contrast_columns(ICAI_KURTOSIS, y, cols, weights, rows, scores, slopes, sums, ahead);
     else if (kind == ICAI_EXP)
         contrast_columns(ICAI_EXP, y, cols, weights, rows, scores, slopes, sums, ahead);
+    else if (kind == ICAI_SKEW)
+        contrast_columns(ICAI_SKEW, y, cols, weights, rows, scores, slopes, sums, ahead);
     else
         contrast_columns(ICAI_VARIANCE, y, cols, weights, rows, scores, slopes, sums, ahead);
 }

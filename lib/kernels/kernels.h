@@ -22,12 +22,13 @@ typedef enum icai_contrast {
     ICAI_LOGCOSH,  /* log cosh y */
     ICAI_KURTOSIS, /* y^4 / 4 */
     ICAI_EXP,      /* 1 - exp(-y^2 / 2) */
+    ICAI_SKEW,     /* y^3 / 3 */
     ICAI_VARIANCE  /* y^2 / 2, whose scores give covariances */
 } icai_contrast;
 
 static inline double icai_slope_at_zero(icai_contrast contrast)
 {
-    return contrast == ICAI_KURTOSIS ? 0 : 1;
+    return contrast == ICAI_KURTOSIS || contrast == ICAI_SKEW ? 0 : 1;
 }
 
 /* Weighted sums over one column, to each of which a row of zeros adds nothing. */

@@ -4,6 +4,7 @@
 #include "core/ranks.h"
 #include "linalg/orthogonal.h"
 #include "pass/survey.h"
+#include "stages/skew.h"
 
 #include <math.h>
 
@@ -39,6 +40,16 @@ void icai_describe(icai_call *call, icai_signal *signal, icai_solution *solution
     icai_describe_from(solution, &scores);
 }
 
+void icai_run_method(icai_call *call, const icai_method *method, icai_signal *signal,
+                     icai_goal goal, double share, icai_solution *solution)
+{
+    icai_mark mark = icai_here(call);
+    icai_begin_run(call, share);
+    solution->described = solution->converged = solution->lost = false;
+    method->solve(call, signal, goal, solution);
+    icai_rewind(call, mark);
+}
+
 typedef struct search {
     const icai_method *method;
     int64_t starts;
@@ -50,10 +61,13 @@ typedef struct search {
 static void run(icai_call *call, const search *job, icai_signal *signal, icai_goal goal,
                 double share, icai_solution *solution)
 {
+    icai_run_method(call, job->method, signal, goal, share, solution);
+    /* A caller who gives a start, cuts the run short or fixes the tails wants the method alone. */
+    bool alone = job->started || solution->iterations >= goal.limit || solution->tails;
+    if (alone || solution->vetted || (solution->lost && goal.coarse))
+        return;
     icai_mark mark = icai_here(call);
-    icai_begin_run(call, share);
-    solution->described = solution->converged = solution->lost = false;
-    job->method->solve(call, signal, goal, solution);
+    solution->vetted = !icai_mend_by_skew(call, job->method, signal, goal, solution);
     icai_rewind(call, mark);
 }
 

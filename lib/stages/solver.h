@@ -30,8 +30,9 @@ typedef struct icai_solution {
     double loss; /* comparable between starts */
     double residual;
     bool converged;
-    bool lost; /* many outputs are still as Gaussian as random ones */
-    int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
+    bool lost;   /* many outputs are still as Gaussian as random ones */
+    bool vetted; /* by the third moments, for good */
+    int tails;   /* the sign of kurtosis that the method needs of every source, or 0 */
 
     /* Means of log cosh and the fourth power of the unit-variance outputs, if `described`. */
     bool described;
@@ -59,6 +60,10 @@ void icai_describe_from(icai_solution *solution, const icai_scores *scores);
 
 /* Makes sure of the description. */
 void icai_describe(icai_call *call, icai_signal *signal, icai_solution *solution);
+
+/* One run of a method, from where the solution is. */
+void icai_run_method(icai_call *call, const icai_method *method, icai_signal *signal,
+                     icai_goal goal, double share, icai_solution *solution);
 
 /* Solves from the given start or, if that is absent, coarse to fine from the best of `restarts`
  * random ones. `share` is that of the call's progress. */
