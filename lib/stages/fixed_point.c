@@ -5,18 +5,66 @@
 
 #include <math.h>
 
-/* Steps have stalled when one gains under this share of the loss, and fails to halve the residual.
- */
+/* Steps have stalled when one gains under this share of the loss, and fails to halve the
+ * residual. */
 static const double STALLED = 0.005;
 
 /* Among many sources the steps wander, gaining nothing, until the outputs stumble on them. This is
  * how long that is worth waiting for, on these rows. */
 enum { PATIENCE = 30 };
 
+/* An output has found its source when the cosine of its next step is above this. */
+static const double SETTLED = 0.9;
+
+/* With fewer outputs than this, the passes are too short to be worth narrowing. */
+enum { LEAST_TO_NARROW = 48 };
+
+/* E[g(y) y'] - diag E[g'(y)], whose rows are the outputs' next directions. */
+static icai_mat update_of(const icai_scores *scores)
+{
+    icai_add(icai_diagonal(scores->cross), -1, scores->slope);
+    return scores->cross;
+}
+
+/* Lost outputs find their sources a few at a time. Those that have are set aside, so the passes
+ * narrow as the search goes on. Returns the number of steps. */
+static int64_t narrow_down(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
+                           icai_solution *solution)
+{
+    icai_mat searching = solution->w;
+    int64_t taken = 0;
+    for (; taken < PATIENCE && 16 * searching.rows > solution->w.rows &&
+           solution->iterations + 1 < goal.limit;
+         taken++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores = icai_score_by(call, g, signal, searching, (icai_request){0});
+        icai_mat update = update_of(&scores), unrest = icai_zeros(call, 1, searching.rows);
+        int64_t unsettled = 0;
+        for (int64_t i = 0; i < searching.rows; i++) {
+            unrest.values[i] =
+                fabs(ICAI_AT(update, i, i)) < SETTLED * icai_length(icai_row(update, i));
+            unsettled += unrest.values[i] > 0;
+        }
+        icai_mat moved = icai_product(call, icai_orthonormal(call, update), searching);
+        icai_assign(searching, icai_rows_in_order(call, moved, icai_descending_order(call, unrest),
+                                                  moved.rows));
+        searching.rows = unsettled;
+        icai_report(call, ++solution->iterations, solution->loss, solution->residual,
+                    goal.tolerance);
+        icai_rewind(call, mark);
+    }
+    return taken;
+}
+
+/* On a sample, a step that is sure to end within the tolerance is not worth measuring. */
+static bool is_last_step(icai_goal goal, double before, double residual)
+{
+    return goal.coarse && residual < 0.2 * before && residual * residual < goal.tolerance * before;
+}
+
 void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
                             bool impatient, icai_solution *solution)
 {
-
     for (int64_t taken = 0;; taken++, solution->iterations++) {
         icai_mark mark = icai_here(call);
         icai_scores scores = icai_score_by(call, g, signal, solution->w, (icai_request){0});
@@ -26,6 +74,7 @@ void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal
         double residual = icai_largest_magnitude(slope.gradient);
         bool stalled =
             taken > 1 && gain < STALLED * fabs(slope.loss) && residual > 0.5 * solution->residual;
+        bool last = taken > 0 && is_last_step(goal, solution->residual, residual);
 
         solution->lost = icai_is_lost(g, &scores, signal->effective);
         if (solution->lost)
@@ -39,12 +88,18 @@ void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal
         if (solution->converged || solution->iterations >= goal.limit ||
             (stalled && (impatient || (goal.coarse && taken >= PATIENCE))))
             return;
-        icai_add(icai_diagonal(scores.cross), -1, scores.slope);
-        if (icai_largest_magnitude(scores.cross) < 1e-12)
+        icai_mat update = update_of(&scores);
+        if (icai_largest_magnitude(update) < 1e-12)
             return;
-        icai_assign(solution->w,
-                    icai_orthonormal(call, icai_product(call, scores.cross, solution->w)));
+        icai_assign(solution->w, icai_orthonormal(call, icai_product(call, update, solution->w)));
         icai_rewind(call, mark);
+        if (last && !solution->lost) {
+            solution->iterations++;
+            solution->converged = true;
+            return;
+        }
+        if (impatient && solution->lost && taken < 2 && solution->w.rows >= LEAST_TO_NARROW)
+            taken += narrow_down(call, g, signal, goal, solution);
     }
 }
 
