@@ -17,7 +17,7 @@ static icai_mat blank(icai_call *call, int64_t rows, int64_t cols)
 
 icai_mat icai_zeros(icai_call *call, int64_t rows, int64_t cols)
 {
-    return icai_mat_over(ICAI_NEW(call, double, rows *cols), rows, cols);
+    return icai_mat_over(ICAI_NEW(call, double, (rows * cols)), rows, cols);
 }
 
 icai_mat icai_filled(icai_call *call, int64_t rows, int64_t cols, double value)

@@ -66,17 +66,17 @@ static double change_between(const icai_clusterer *self, const icai_clusters *be
     double change = fabs(after->entropy - before->entropy);
     icai_mat scale = self->gauge.scale;
     for (int64_t c = 0; c < after->count; c++) {
-        const icai_moments *old = &before->moments[c], *new = &after->moments[c];
-        double variance = icai_sum(new->variances) / (double)scale.cols + 1e-12, moved = 0,
+        const icai_moments *old = &before->moments[c], *now = &after->moments[c];
+        double variance = icai_sum(now->variances) / (double)scale.cols + 1e-12, moved = 0,
                reshaped = 0;
         for (int64_t i = 0; i < scale.cols; i++) {
-            moved = fmax(moved, fabs(new->mean.values[i] - old->mean.values[i]) * scale.values[i]);
-            reshaped = fmax(reshaped, fabs(new->variances.values[i] - old->variances.values[i]));
+            moved = fmax(moved, fabs(now->mean.values[i] - old->mean.values[i]) * scale.values[i]);
+            reshaped = fmax(reshaped, fabs(now->variances.values[i] - old->variances.values[i]));
         }
-        for (int64_t i = 0; i < new->covariance.rows *new->covariance.cols; i++)
-            reshaped = fmax(reshaped, fabs(new->covariance.values[i] - old->covariance.values[i]));
-        change = fmax(change, fabs(new->size - old->size));
-        change = fmax(change, new->size *fmax(moved / sqrt(variance), reshaped / variance));
+        for (int64_t i = 0; i < now->covariance.rows * now->covariance.cols; i++)
+            reshaped = fmax(reshaped, fabs(now->covariance.values[i] - old->covariance.values[i]));
+        change = fmax(change, fabs(now->size - old->size));
+        change = fmax(change, now->size * fmax(moved / sqrt(variance), reshaped / variance));
     }
     return change;
 }

@@ -84,7 +84,6 @@ static icai_mat direction(icai_call *call, const walker *walk)
     }
     q = walk->land->divide(call, walk->hessian, q);
     if (past->count > 0 && walk->land->rescaled) {
-
         int64_t k = (past->next - 1) % MEMORY;
         icai_mat guessed = walk->land->divide(call, walk->hessian, past->changes[k]);
         icai_scale(q, past->products[k] / icai_dot(past->changes[k], guessed));

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+/* Keeps a pair of nearly Gaussian outputs from taking a huge step. */
 static const double LEAST_CURVATURE = 0.015;
 
 /* Near enough to an optimum to compare it with another. */
@@ -79,9 +80,7 @@ static void try_majority_signs(icai_call *call, const icai_landscape *rotations,
     icai_adopt(&other, *solution);
     icai_landscape leaning = *rotations;
     leaning.signs = majority_signs;
-
     icai_descend(call, &leaning, signal, icai_loosened(goal, 3 * ROUGH_TOLERANCE), &other);
-
     icai_descend(call, rotations, signal, goal, &other);
     if (other.converged && other.loss < solution->loss)
         icai_adopt(solution, other);
@@ -91,8 +90,14 @@ static void solve_auto(icai_call *call, icai_signal *signal, icai_goal goal,
                        icai_solution *solution)
 {
     icai_measure g = icai_chosen_measure(call);
-    icai_landscape rotations = {score, icai_tail_signs,         slope, hessian, divide, turn,
-                                true,  icai_is_plain_logcosh(g)};
+    icai_landscape rotations = {.score = score,
+                                .signs = icai_tail_signs,
+                                .slope = slope,
+                                .hessian = hessian,
+                                .divide = divide,
+                                .move = turn,
+                                .rescaled = true,
+                                .describes = icai_is_plain_logcosh(g)};
     icai_assign(solution->w, icai_orthonormal(call, solution->w));
     if (goal.searching)
         icai_iterate_symmetric(call, g, signal, goal, true, solution);

@@ -170,6 +170,20 @@ TEST(auto_converges_where_the_fixed_point_iteration_does_not)
     assert_at_least(wandered, 5);
 }
 
+/* Random outputs of so many sources look Gaussian, and find them only a few at a time. */
+TEST(many_sources_emerge_from_a_random_start)
+{
+    char kinds[57] = "";
+    for (int n = 0; n < 56; n++)
+        kinds[n] = "LU"[n % 2];
+    planted data = mixture(1, 24000, kinds);
+    const ica_model *model = fast_ica(data.x);
+    matrix found = sources_of(model, 0, data.x, NONE);
+    assert_flags(model, 0);
+    assert_at_most(unmixing_error(model, 0, data.mixing), 0.01);
+    assert_at_most(fastica_residual(found, NONE, &contrasts[LOGCOSH]), 1e-5);
+}
+
 TEST(one_component_has_nothing_to_rotate)
 {
     matrix x = mixture(7, 200, "L").x;
@@ -212,6 +226,7 @@ int main(void)
         LISTED(a_tolerance_beyond_float32_is_reached_from_any_landing),
         LISTED(cauchy_mixtures_never_converge_to_a_wrong_answer),
         LISTED(auto_converges_where_the_fixed_point_iteration_does_not),
+        LISTED(many_sources_emerge_from_a_random_start),
         LISTED(one_component_has_nothing_to_rotate),
         LISTED(fuzzy_fast_ica_is_fast_ica_weighted_by_the_memberships),
     };
