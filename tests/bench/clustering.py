@@ -15,6 +15,7 @@ ROWS, VARIABLES, CLUSTERS, COMPONENTS = 500_000, 16, 8, 4
 
 def each_iteration(run, count):
     """The difference of two runs, which leaves out what comes before and after the iterations."""
+    run(1)  # The first run also pays for fresh memory.
     return (timed(lambda: run(1 + count), 1.5)[0] - timed(lambda: run(1), 1.5)[0]) / count
 
 
@@ -50,11 +51,11 @@ def iterations(setting, table, numpy):
         ),
     ):
         ours = our_iteration(setting, stage, x, y, start, components=COMPONENTS, **options)
-        theirs = numpy and each_iteration(lambda n, p=problem: numpy.alternate(p(), start, 0, n), 2)
+        theirs = numpy and each_iteration(lambda n, p=problem: numpy.alternate(p(), start, 0, n), 5)
         add_row(table, f"{name}, one iteration", ours, theirs, "30x NumPy")
 
     ours = our_iteration(setting, "fcv", x, None, start, components=0, fuzzifier=2)
-    theirs = each_iteration(lambda n: cmeans(x.T, CLUSTERS, 2, 0, n + 1, init=start.T), 3)
+    theirs = each_iteration(lambda n: cmeans(x.T, CLUSTERS, 2, 0, n + 1, init=start.T), 10)
     add_row(table, "fuzzy c-means, one iteration", ours, theirs, "20x scikit-fuzzy")
 
 

@@ -1,5 +1,6 @@
 """Timing, peak memory and tables."""
 
+import ctypes
 import json
 import re
 import signal
@@ -68,6 +69,8 @@ def peak_megabytes(job):
     def status(key):
         return int(re.search(rf"{key}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
 
+    # Freed memory that is still resident would hide the job's own.
+    ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
     before = status("VmRSS")
     job()

@@ -53,9 +53,15 @@ def threads_rows_and_ranks(setting):
         ]
         table.race("fastica, 2,000,000 x 32: two ranks, then one", *times, "1.7x")
 
+    # With no tolerance, a fit takes enough passes to fill its copy.
     table = Table("Memory beyond the input, in MB", "Fast ICA", "200,000 x 32", "2,000,000 x 32")
+    long = {"tol": 0, "max_iter": 40, "precision": "float32"}
     table.row("one float32 copy", *[f"{4 * rows.size / 1e6:.0f}" for rows in (x[few], x)])
-    for name, options in (("default", {}), ("memory_limit=0", {"memory_limit": 0})):
+    for name, options in (
+        ("default", {}),
+        ("40 iterations", long),
+        ("the same, memory_limit=0", long | {"memory_limit": 0}),
+    ):
         peaks = [
             peak_megabytes(lambda rows=rows, o=options: icalib.fit(["fastica"], rows, **o))
             for rows in (x[few], x)
