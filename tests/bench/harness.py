@@ -44,7 +44,7 @@ def timed(job, budget=0.6):
 
 
 def timed_within(job, limit):
-    """As timed(), but gives (None, None) if one run takes more than `limit` seconds."""
+    """As timed(), but (None, None) if one run takes more than `limit` seconds; 0 is never."""
 
     def give_up(*_):
         raise TimeoutError
@@ -100,9 +100,12 @@ class Table:
         self.ratios.append(theirs / ours)
         return f"{theirs / ours:.1f}x"
 
-    def race(self, name, ours, theirs, *more):
-        """A row of two times and their ratio."""
-        self.row(name, duration(ours), duration(theirs), self.ratio(theirs, ours), *more)
+    def race(self, name, ours, theirs, *more, stopped=False):
+        """A row of two times and their ratio, which is a lower bound if the peer was stopped."""
+        over = "over " if stopped else ""
+        self.row(
+            name, duration(ours), over + duration(theirs), over + self.ratio(theirs, ours), *more
+        )
 
     def summarize(self, target):
         if self.ratios:

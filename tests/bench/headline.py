@@ -3,7 +3,7 @@
 from statistics import geometric_mean
 
 from accuracy import TOLERANCE, contrast, infomax_residual, residual
-from harness import Table, duration, peak_megabytes, timed
+from harness import Table, peak_megabytes, timed
 from inputs import headline_inputs
 from peers import LONGEST_PEER, time_picard, time_sklearn, tuned_sklearn
 from sklearn.decomposition import FastICA
@@ -21,7 +21,7 @@ def fastest_peer(x, seed):
         return "picard", picard_seconds, picard_sources
     if seconds:
         return "scikit-learn", seconds, sources
-    return f"neither in {LONGEST_PEER} s", LONGEST_PEER, None
+    return "neither", LONGEST_PEER, None
 
 
 def race_from(setting, x, seed):
@@ -48,7 +48,8 @@ def at_equal_accuracy(setting):
         peer = peak_megabytes(lambda x=x: tuned_sklearn(x, 0, 2))
         quality = [f"{max(residuals):.1e}", least_share(shares), f"{own:.0f} / {peer:.0f}"]
         winners = ", ".join(sorted(set(peers)))
-        table.race(name, geometric_mean(ours), geometric_mean(theirs), winners, *quality)
+        times = map(geometric_mean, (ours, theirs))
+        table.race(name, *times, winners, *quality, stopped="neither" in peers)
         names.append(name)
     table.summarize("10x, and 4x on every input, with 99% of the peer's contrast")
     if setting.chart:
@@ -68,20 +69,23 @@ def by_default(setting):
     table.summarize("10x")
 
 
+def infomax_race_from(setting, x, seed):
+    ours = icalib.Infomax(tol=TOLERANCE, random_state=seed, n_jobs=setting.threads)
+    seconds, own = timed(lambda: ours.fit(x))[0], infomax_residual(ours.transform(x))
+    limit = 4 * LONGEST_PEER
+    theirs, sources = time_picard(x, seed, limit, ortho=False)
+    return seconds, theirs or limit, own, infomax_residual(sources) if theirs else None
+
+
 def infomax(setting):
     columns = ["libica", "picard", "Ratio", "Residual, ours / theirs"]
     table = Table("Extended Infomax to 1e-4", "Input", *columns)
     for name, x in headline_inputs(setting):
-        ours = icalib.Infomax(tol=TOLERANCE, n_jobs=setting.threads)
-        seconds = timed(lambda ours=ours, x=x: ours.fit(x))[0]
-        own = f"{infomax_residual(ours.transform(x)):.0e}"
-        limit = max(2 * LONGEST_PEER, 21 * seconds)
-        theirs, sources = time_picard(x, 0, limit, ortho=False)
-        if theirs:
-            table.race(name, seconds, theirs, f"{own} / {infomax_residual(sources):.0e}")
-        else:
-            at_least = f"over {table.ratio(limit, seconds)}"
-            table.row(name, duration(seconds), f"over {duration(limit)}", at_least, own)
+        runs = [infomax_race_from(setting, x, seed) for seed in SEEDS]
+        ours, theirs, own, peer = zip(*runs, strict=True)
+        finished = [value for value in peer if value is not None]
+        residuals = f"{max(own):.0e} / " + (f"{max(finished):.0e}" if finished else "-")
+        table.race(name, *map(geometric_mean, (ours, theirs)), residuals, stopped=None in peer)
     table.summarize("20x")
 
 

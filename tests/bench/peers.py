@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from accuracy import TOLERANCE, skew_part
-from harness import timed, timed_within
+from harness import timed_within
 from picard import picard
 from sklearn.decomposition import FastICA
 from threadpoolctl import threadpool_limits
@@ -14,6 +14,15 @@ from threadpoolctl import threadpool_limits
 MOST_ITERATIONS = 100_000
 LONGEST_PEER = 15
 DIVERGED = 1e3
+
+
+def on_best_threads(fit, limit):
+    """NumPy and SciPy each bring a BLAS, whose threads can get in each other's way."""
+    seconds, result = timed_within(fit, limit)
+    if seconds:
+        with threadpool_limits(1):
+            seconds = min(seconds, timed_within(fit, seconds)[0] or seconds)
+    return seconds, result
 
 
 def tuned_sklearn(x, seed, iterations, kind=np.float32, **settings):
@@ -49,22 +58,23 @@ def time_sklearn(x, seed, **settings):
     for kind in (np.float32, np.float64):
         if iterations := iterations_needed(x, seed, kind=kind, **settings):
             fit = partial(tuned_sklearn, x, seed, iterations, kind, **settings)
-            seconds, ica = timed(fit)
-            # NumPy and SciPy each bring a BLAS, and their threads can get in each other's way.
-            with threadpool_limits(1):
-                alone = timed_within(fit, seconds)[0]
-            return min(seconds, alone or seconds), ica.transform(x)
+            seconds, ica = on_best_threads(fit, limit=0)
+            return seconds, ica.transform(x)
         if iterations is not None:
             break
     return None, None
 
 
 def time_picard(x, seed, limit, *, ortho):
-    """In float32, after a few steps of its own Fast ICA; (None, None) past `limit` seconds."""
+    """After a few steps of its own Fast ICA; (None, None) past `limit` seconds."""
 
-    def fit():
-        rows = x.astype(np.float32).T
+    def fit(kind):
+        rows = x.astype(kind, copy=False).T
         settings = {"tol": TOLERANCE, "max_iter": MOST_ITERATIONS, "fastica_it": 5}
         return picard(rows, ortho=ortho, extended=True, random_state=seed, **settings)[2].T
 
-    return timed_within(fit, limit)
+    for kind in (np.float32, np.float64):
+        seconds, sources = on_best_threads(partial(fit, kind), limit)
+        if not seconds or np.isfinite(sources).all():
+            return seconds, sources
+    return None, None
