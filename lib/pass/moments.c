@@ -112,18 +112,24 @@ static bool measure_tile(const void *shared, const icai_tile *tile)
     const measuring *job = shared;
     const icai_gauge *gauge = job->gauge;
     int64_t width = gauge->scale.cols;
-    icai_shares shares = memberships_of(job, tile, ICAI_COLUMN(tile->scratch, width + 1));
+    double *room = ICAI_COLUMN(tile->scratch, width + 1);
+    icai_shares shares = memberships_of(job, tile, ICAI_COLUMN(room, width + 1));
     tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
     tile->sums[1] += shares.entropy;
     if (gauge->fuzzifier > 1)
         tile->kernels->powers(shares.memberships, job->clusters, (icai_frame){0}, tile->weights,
                               tile->rows, false, (icai_power_sums *)(tile->sums + 2));
     double *sums = tile->sums + 2 + job->clusters * ICAI_POWERS;
-    for (int64_t c = 0; c < job->clusters; c++)
-        icai_add_moments(tile, tile->values, width,
-                         (icai_frame){icai_row(job->centers, c).values, gauge->scale.values},
-                         ICAI_COLUMN(shares.weights, c), gauge->covariance, tile->scratch,
-                         sums + c * job->sums_each);
+    for (int64_t c = 0; c < job->clusters; c++) {
+        icai_tile own = *tile;
+        own.weights = ICAI_COLUMN(shares.weights, c);
+        /* Once clusters have parted, most rows weigh nothing in each. */
+        if (gauge->covariance)
+            icai_pack_tile(&own, width, room);
+        icai_frame frame = {icai_row(job->centers, c).values, gauge->scale.values};
+        icai_add_moments(&own, own.values, width, frame, own.weights, gauge->covariance,
+                         tile->scratch, sums + c * job->sums_each);
+    }
     ica_matrix record = icai_view_of(job->partition->record);
     return !record.data ||
            tile->kernels->store(shares.memberships, &record, tile->first, tile->count);
@@ -150,7 +156,7 @@ icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai
     measuring job = {gauge, partition, count, icai_moment_sums(width, gauge->covariance),
                      centers_for(call, gauge, rule, count)};
     icai_pass pass = {measure_tile, &job, .sums = 2 + count * (ICAI_POWERS + job.sums_each),
-                      .scratch = width + 1 + icai_max(2 * count, icai_rule_scratch(rule)),
+                      .scratch = 2 * (width + 1) + icai_max(2 * count, icai_rule_scratch(rule)),
                       .work = icai_rule_work(rule) + 2 * count * job.sums_each};
     const double *sums = icai_run_pass(call, rows, &pass);
 

@@ -97,6 +97,33 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
     return true;
 }
 
+void icai_pack_tile(icai_tile *tile, int64_t width, double *room)
+{
+    int64_t picks[ICAI_TILE], count = 0;
+    for (int64_t seen = 0; seen < tile->rows;) {
+        for (int64_t end = seen + ICAI_STRIP; seen < end; seen++) {
+            picks[count] = seen;
+            count += tile->weights[seen] > 0;
+        }
+        if (3 * count > 2 * seen)
+            return;
+    }
+    int64_t rows = icai_round_up(count, ICAI_STRIP);
+    for (int64_t k = 0; k < rows; k++) {
+        picks[k] = k < count ? picks[k] : 0;
+        room[k] = k < count ? tile->weights[picks[k]] : 0;
+    }
+    for (int64_t col = 0; col < width; col++) {
+        const double *restrict from = ICAI_COLUMN(tile->values, col);
+        double *restrict to = ICAI_COLUMN(room, 1 + col);
+        for (int64_t k = 0; k < rows; k++)
+            to[k] = from[picks[k]];
+    }
+    tile->rows = rows;
+    tile->weights = room;
+    tile->values = ICAI_COLUMN(room, 1);
+}
+
 void icai_widen_range(const double *values, const double *levels, double floor, int64_t count,
                       double peaks[2])
 {

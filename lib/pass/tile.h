@@ -38,6 +38,10 @@ typedef struct icai_bad_cell {
 bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t table_first,
                     icai_tile *tile, icai_bad_cell *bad);
 
+/* If few of a tile's rows have weight, moves it to a copy of just those, in width + 1 columns of
+ * `room`. It then serves only for weighted sums. */
+void icai_pack_tile(icai_tile *tile, int64_t width, double *room);
+
 /* Raises two peaks, minus the least value and the greatest, by the rows whose level reaches
  * `floor`. */
 void icai_widen_range(const double *values, const double *levels, double floor, int64_t count,
