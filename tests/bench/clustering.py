@@ -1,6 +1,7 @@
 """The fuzzy stages, beside scikit-fuzzy and, if a folder holds one, a NumPy reference."""
 
 import runpy
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -22,6 +23,19 @@ def each_iteration(run, count):
 def our_iteration(setting, stage, x, y, start, **options):
     options |= {"initial_memberships": start, "cluster_tol": 0, "threads": setting.threads}
     return each_iteration(lambda n: icalib.fit([stage], x, y, cluster_max_iter=n, **options), 20)
+
+
+def fastest_iteration(numpy, problem, start):
+    """Each of the reference's iterations scores once. Page faults can double its time."""
+    score, moments = problem.score, []
+
+    def timed_score(*arguments):
+        moments.append(time.perf_counter())
+        return score(*arguments)
+
+    problem.score = timed_score
+    numpy.alternate(problem, start, 0, 10)
+    return np.diff(moments).min()
 
 
 def load_baseline(setting):
@@ -51,7 +65,7 @@ def iterations(setting, table, numpy):
         ),
     ):
         ours = our_iteration(setting, stage, x, y, start, components=COMPONENTS, **options)
-        theirs = numpy and each_iteration(lambda n, p=problem: numpy.alternate(p(), start, 0, n), 5)
+        theirs = numpy and fastest_iteration(numpy, problem(), start)
         add_row(table, f"{name}, one iteration", ours, theirs, "30x NumPy")
 
     ours = our_iteration(setting, "fcv", x, None, start, components=0, fuzzifier=2)
