@@ -25,6 +25,9 @@ static const double STRAY = 0.02;
 
 enum { MOST_STEPS = 30 };
 
+/* With fewer rows for each light output, a turn fits their noise and nothing can refute it. */
+enum { LEAST_ROWS_EACH = 30 };
+
 /* An orthonormal unmixing, with its light-tailed outputs first. */
 typedef struct light_outputs {
     icai_mat all;
@@ -53,7 +56,7 @@ static light_outputs light_outputs_of(icai_call *call, icai_signal *signal, icai
     int64_t count = 0, components = solution->w.rows;
     for (int64_t i = 0; i < components; i++)
         count += solution->fourth.values[i] < HEAVY;
-    if (count < 2)
+    if (count < 2 || signal->effective < (double)(LEAST_ROWS_EACH * count))
         return (light_outputs){0};
     const int64_t *order = icai_descending_order(call, icai_scaled(call, solution->fourth, -1));
     icai_mat all = icai_orthonormal(call, icai_rows_in_order(call, solution->w, order, components));
