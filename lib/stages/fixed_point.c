@@ -38,17 +38,14 @@ static int64_t narrow_down(icai_call *call, icai_measure g, icai_signal *signal,
          taken++) {
         icai_mark mark = icai_here(call);
         icai_scores scores = icai_score_by(call, g, signal, searching, (icai_request){0});
-        icai_mat update = update_of(&scores), unrest = icai_zeros(call, 1, searching.rows);
-        int64_t unsettled = 0;
-        for (int64_t i = 0; i < searching.rows; i++) {
-            unrest.values[i] =
+        icai_mat update = update_of(&scores), unsettled = icai_zeros(call, 1, searching.rows);
+        for (int64_t i = 0; i < searching.rows; i++)
+            unsettled.values[i] =
                 fabs(ICAI_AT(update, i, i)) < SETTLED * icai_length(icai_row(update, i));
-            unsettled += unrest.values[i] > 0;
-        }
+        const int64_t *unsettled_first = icai_descending_order(call, unsettled);
         icai_mat moved = icai_product(call, icai_orthonormal(call, update), searching);
-        icai_assign(searching, icai_rows_in_order(call, moved, icai_descending_order(call, unrest),
-                                                  moved.rows));
-        searching.rows = unsettled;
+        icai_assign(searching, icai_rows_in_order(call, moved, unsettled_first, moved.rows));
+        searching.rows = (int64_t)icai_sum(unsettled);
         icai_report(call, ++solution->iterations, solution->loss, solution->residual,
                     goal.tolerance);
         icai_rewind(call, mark);

@@ -3,7 +3,6 @@
  * the sources. The third moments tell, since E[y_i^2 y_j] is 0 for independent outputs. */
 #include "stages/skew.h"
 
-#include "core/progress.h"
 #include "linalg/orthogonal.h"
 
 #include <math.h>
@@ -14,7 +13,7 @@ static const double HEAVY = 5;
 /* A squared third moment that is too small to mislead a contrast. */
 static const double SLIGHT = 0.1;
 
-/* The least skewness of a source that can. */
+/* A source with less skewness than this cannot hide from a contrast. */
 static const double SKEWED = 0.8;
 
 /* The share of the dependence that a turn may leave. */
