@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 # The header holds the version, so that it is written once.
 file(STRINGS include/ica/base.h version REGEX "^#define ICA_VERSION_(MAJOR|MINOR|PATCH) ")
@@ -21,7 +21,7 @@ option(ICA_FUZZ "Build the libFuzzer targets; needs Clang and -fsanitize=fuzzer-
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 include(GNUInstallDirs)

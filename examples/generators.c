@@ -97,7 +97,7 @@ void generate_supermarkets(uint64_t seed, double *table)
     static const double means[SHOP_CRITERIA][TEMPERATURE] = {
         {647.9, 613.4, 693.7, 439.4, 827.6, 592.0, 748.6, 720.8},
         {703.7, 595.9, 671.0, 478.3, 652.0, 562.1, 750.3, 759.9}};
-    double(*days)[SHOP_COLUMNS] = (double(*)[SHOP_COLUMNS])table;
+    double (*days)[SHOP_COLUMNS] = (double (*)[SHOP_COLUMNS])table;
     generator random = {seed};
 
     for (int day = 0; day < SHOP_DAYS; day++)

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     static double without_blinks[2 * FRAMES][CHANNELS];
     require(argc == 2, "usage: live MODEL_FILE");
     generate_recording(1, (int64_t)2 * FRAMES, *recorded, *without_blinks);
-    double(*stream)[CHANNELS] = recorded + FRAMES;
+    double (*stream)[CHANNELS] = recorded + FRAMES;
 
     long allocations = 0;
     ica_ctx *ctx = ica_ctx_new_with_allocator(allocate, release, &allocations);

@@ -68,7 +68,7 @@ static double weakest_tie(const table *result)
 {
     double weakest = 1;
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
-        const double(*shops)[COMPONENTS] = result->correlations[cluster] + SHOP_VARIABLES;
+        const double (*shops)[COMPONENTS] = result->correlations[cluster] + SHOP_VARIABLES;
         for (int component = 0; component < COMPONENTS; component++)
             weakest = fmin(weakest, fmax(fabs(shops[0][component]), fabs(shops[1][component])));
     }

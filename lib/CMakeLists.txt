@@ -31,7 +31,7 @@ function(ica_add_objects name)
   set(ica_objects ${ica_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c linalg/*.c pass/*.c model/*.c stages/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c linalg/*.c pass/*.c model/*.c stages/*.c stages/*/*.c)
 ica_add_objects(ica_portable ${sources} kernels/dispatch.c)
 target_include_directories(ica_portable SYSTEM PRIVATE ${ICA_CBLAS_INCLUDE_DIR})
 

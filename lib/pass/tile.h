@@ -23,7 +23,7 @@ typedef struct icai_tile {
 } icai_tile;
 
 /* Column `col` of a tile's worth of doubles. */
-#define ICAI_COLUMN(values, col) ((values) + (int64_t)(col)*ICAI_TILE)
+#define ICAI_COLUMN(values, col) ((values) + (int64_t)(col) * ICAI_TILE)
 
 /* A cell that no fit can use. */
 typedef struct icai_bad_cell {

@@ -1,8 +1,8 @@
 #include "answers.h"
 
 const char *const applications[] = {
-    "transform", "inverse_transform", "remove_components", "memberships", "memberships_from_x",
-    "predict",   "predict_cluster",   NULL};
+    "transform",          "inverse_transform", "remove_components", "memberships",
+    "memberships_from_x", "predict",           "predict_cluster",   NULL};
 
 static bool is(const char *name, const char *word)
 {

@@ -1,0 +1,177 @@
+#include "stages/clustering/alternation.h"
+
+#include "core/progress.h"
+
+#include <math.h>
+
+/* A cluster with no more of the weight than this keeps its previous fit. */
+static const double EMPTY = 1e-10;
+
+static const double LEAST_PULL = 1e-6;
+
+icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs)
+{
+    return (icai_rule){count, costs, self->gauge.scale, self->gauge.fuzzifier};
+}
+
+static const icai_rule *rule_of(icai_call *call, const icai_clusterer *self, int64_t count,
+                                icai_verdict verdict)
+{
+    icai_rule *rule = ICAI_NEW(call, icai_rule, 1);
+    *rule = icai_rule_from(self, count, verdict.costs);
+    return rule;
+}
+
+const icai_rule *icai_next_rule(icai_call *call, const icai_clusterer *self,
+                                const icai_clusters *clusters)
+{
+    return rule_of(call, self, clusters->count, self->fit(call, self, clusters));
+}
+
+/* Each begins as all the rows. */
+static icai_clusters new_clusters(icai_call *call, const icai_clusterer *self, int64_t count)
+{
+    const icai_survey *survey = self->survey;
+    icai_mat sizes = icai_between(call, ICAI_NONE, survey->deviations, self->gauge.scale);
+    icai_moments all = survey->standardized;
+    if (!self->gauge.covariance)
+        all.covariance = ICAI_NONE;
+    icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count), 0};
+    for (int64_t c = 0; c < count; c++) {
+        clusters.moments[c] = icai_rescaled(call, &all, sizes);
+        clusters.moments[c].mean = icai_copy(call, all.mean);
+    }
+    return clusters;
+}
+
+static void keep(icai_clusters *to, const icai_clusters *from, const icai_clusters *previous)
+{
+    to->entropy = from->entropy;
+    for (int64_t c = 0; c < to->count; c++) {
+        icai_moments *own = &to->moments[c];
+        own->share = from->moments[c].share;
+        own->size = from->moments[c].size;
+        const icai_moments *source =
+            &(own->size > EMPTY && own->share > 0 ? from : previous)->moments[c];
+        icai_assign(own->mean, source->mean);
+        icai_assign(own->variances, source->variances);
+        icai_assign(own->covariance, source->covariance);
+    }
+}
+
+/* The largest change in any of the clusters' sums, each beside its own cluster's spread. */
+static double change_between(const icai_clusterer *self, const icai_clusters *before,
+                             const icai_clusters *after)
+{
+    double change = fabs(after->entropy - before->entropy);
+    icai_mat scale = self->gauge.scale;
+    for (int64_t c = 0; c < after->count; c++) {
+        const icai_moments *old = &before->moments[c], *now = &after->moments[c];
+        double variance = icai_sum(now->variances) / (double)scale.cols + 1e-12, moved = 0,
+               reshaped = 0;
+        for (int64_t i = 0; i < scale.cols; i++) {
+            moved = fmax(moved, fabs(now->mean.values[i] - old->mean.values[i]) * scale.values[i]);
+            reshaped = fmax(reshaped, fabs(now->variances.values[i] - old->variances.values[i]));
+        }
+        for (int64_t i = 0; i < now->covariance.rows * now->covariance.cols; i++)
+            reshaped = fmax(reshaped, fabs(now->covariance.values[i] - old->covariance.values[i]));
+        change = fmax(change, fabs(now->size - old->size));
+        change = fmax(change, now->size * fmax(moved / sqrt(variance), reshaped / variance));
+    }
+    return change;
+}
+
+icai_descent icai_new_descent(icai_call *call, const icai_clusterer *self)
+{
+    int64_t count = self->draft->cluster_count;
+    return (icai_descent){.clusters = new_clusters(call, self, count),
+                          .before = new_clusters(call, self, count)};
+}
+
+icai_descent icai_single_cluster(icai_call *call, const icai_clusterer *self)
+{
+    icai_clusters all = new_clusters(call, self, 1);
+    return (icai_descent){all, all, self->fit(call, self, &all).objective, .converged = true};
+}
+
+static void measure(icai_call *call, const icai_clusterer *self, icai_rows *rows,
+                    icai_partition partition, const icai_clusters *previous, icai_clusters *into)
+{
+    icai_mark mark = icai_here(call);
+    icai_clusters measured = icai_measure_clusters(call, rows, &self->gauge, &partition);
+    keep(into, &measured, previous);
+    icai_rewind(call, mark);
+}
+
+static icai_mat room_for_memberships(icai_call *call, const icai_clusterer *self,
+                                     const icai_rows *rows)
+{
+    int64_t clusters = self->draft->cluster_count;
+    double bytes = (double)rows->count * (double)clusters * sizeof(double);
+    if (rows->total == self->survey->rows.total && !icai_bulk_fits(call, bytes))
+        icai_fail(
+            call, ICA_ERR_MEMORY,
+            "with these options the objective needs damping, and so %.0f bytes of memberships, "
+            "which memory_limit forbids; raise it, lower alpha or use objective=residual",
+            bytes);
+    double *values = icai_bulk(call, rows->count * clusters, sizeof(double));
+    return icai_transposed(icai_mat_over(values, clusters, rows->count));
+}
+
+static bool rises(icai_call *call, const icai_clusterer *self, const icai_clusters *trial,
+                  double from)
+{
+    return self->may_rise && self->fit(call, self, trial).objective > from + 1e-12 * fabs(from);
+}
+
+/* Once a full step would raise the objective, the memberships move only `pull` of the way, which is
+ * halved as needed and never restored. They are then no rule's, so they have to be stored. */
+static void take_step(icai_call *call, const icai_clusterer *self, icai_rows *rows,
+                      icai_partition start, const icai_descent *run, icai_partition *step,
+                      icai_clusters *trial)
+{
+    measure(call, self, rows, *step, &run->clusters, trial);
+    while (step->pull > LEAST_PULL && rises(call, self, trial, run->objective)) {
+        if (!step->given.values) {
+            icai_partition present = start;
+            if (run->iterations > 0)
+                present = (icai_partition){.rule = icai_next_rule(call, self, &run->before)};
+            present.record = step->given = room_for_memberships(call, self, rows);
+            measure(call, self, rows, present, &run->clusters, trial);
+        }
+        step->pull /= 2;
+        measure(call, self, rows, *step, &run->clusters, trial);
+    }
+    if (step->given.values)
+        measure(call, self, rows,
+                (icai_partition){step->rule, step->given, step->pull, step->given}, &run->clusters,
+                trial);
+}
+
+void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows,
+                    icai_partition start, double tolerance, icai_descent *run)
+{
+    icai_clusters trial = new_clusters(call, self, run->clusters.count);
+    measure(call, self, rows, start, &trial, &run->clusters);
+    icai_partition step = {.pull = 1};
+    run->residual = 1;
+    for (run->iterations = 0;; run->iterations++) {
+        icai_mark mark = icai_here(call);
+        icai_verdict verdict = self->fit(call, self, &run->clusters);
+        double own = icai_own_objective(self, run->objective = verdict.objective);
+        icai_report(call, run->iterations, isfinite(own) ? own : run->objective, run->residual,
+                    tolerance);
+        run->converged = run->iterations > 0 && run->residual < tolerance;
+        if (run->converged || run->iterations == call->options->cluster_max_iter.integer)
+            return;
+
+        bool was_damped = step.given.values;
+        step.rule = rule_of(call, self, trial.count, verdict);
+        take_step(call, self, rows, start, run, &step, &trial);
+        run->residual = change_between(self, &run->clusters, &trial) / step.pull;
+        keep(&run->before, &run->clusters, &run->clusters);
+        keep(&run->clusters, &trial, &trial);
+        if (was_damped == (step.given.values != NULL))
+            icai_rewind(call, mark);
+    }
+}

@@ -1,0 +1,170 @@
+/* Fuzzy local regression-PCA, with the published objective or the residual one. */
+#include "stages/clustering/clustering.h"
+#include "stages/projection/regression.h"
+#include "stages/rank.h"
+
+#include <math.h>
+
+/* A ridge, unlike a threshold, fades out a column that hardly varies in a cluster. Below half the
+ * variance that a component should have, it outweighs the data. */
+static const double RIDGE = 1e-4, LEAST_VARIANCE = 0.5;
+
+/* Keeps the residual objective's logarithms finite. */
+static const double FLOOR = 1e-6;
+
+typedef struct local_regression {
+    icai_clusterer base;
+    int64_t components;
+    int64_t terms;
+    double alpha;
+    double lambda;
+} local_regression;
+
+static icai_regression fit_cluster(icai_call *call, const local_regression *self,
+                                   const icai_moments *moments)
+{
+    int64_t variables = self->base.draft->variables;
+    icai_mat ridged = icai_plus(call, icai_block(moments->covariance, 0, 0, variables, variables),
+                                RIDGE, icai_identity(call, variables));
+    return icai_regress(call, moments, icai_inverse_cholesky(call, ridged), self->components);
+}
+
+/* |y - B x|^2 + ridge |B|^2 */
+static icai_quadric prediction_error(icai_call *call, const icai_moments *moments,
+                                     const icai_regression *fit)
+{
+    int64_t criteria = fit->slopes.rows;
+    return (icai_quadric){moments->mean,
+                          .factors = icai_side_by_side(call, icai_scaled(call, fit->slopes, -1),
+                                                       icai_identity(call, criteria)),
+                          .signs = icai_filled(call, 1, criteria, 1),
+                          .bias = RIDGE * icai_dot(fit->slopes, fit->slopes)};
+}
+
+static icai_quadric misfit(icai_call *call, const icai_clusterer *base, const icai_moments *moments)
+{
+    icai_regression fit = fit_cluster(call, (const local_regression *)base, moments);
+    return prediction_error(call, moments, &fit);
+}
+
+/* F = alpha log(mean error) + (1 - alpha) log(mean |x|^2) + lambda H. The costs are its tangent. */
+static icai_verdict fit_residual(icai_call *call, const icai_clusterer *base,
+                                 const icai_clusters *clusters)
+{
+    const local_regression *self = (const local_regression *)base;
+    int64_t variables = base->draft->variables, criteria = base->draft->criteria;
+    icai_quadric *costs = ICAI_NEW(call, icai_quadric, clusters->count);
+    double error = FLOOR, spread = FLOOR;
+    for (int64_t c = 0; c < clusters->count; c++) {
+        const icai_moments *moments = &clusters->moments[c];
+        icai_regression fit = fit_cluster(call, self, moments);
+        double unexplained = icai_sum(icai_col_range(moments->variances, variables, criteria)) -
+                             icai_dot(fit.s, fit.s);
+        error += moments->share * fmax(0, unexplained);
+        spread += moments->share * icai_sum(icai_col_range(moments->variances, 0, variables));
+        costs[c] = prediction_error(call, moments, &fit);
+    }
+    icai_mat weights = icai_zeros(call, 1, variables + criteria);
+    icai_fill(icai_col_range(weights, 0, variables), (1 - self->alpha) / spread / self->lambda);
+    for (icai_quadric *cost = costs; cost < costs + clusters->count; cost++) {
+        cost->weights = weights;
+        icai_scale(cost->signs, self->alpha / error / self->lambda);
+        cost->bias *= self->alpha / error / self->lambda;
+    }
+    double objective = self->alpha * log(error) + (1 - self->alpha) * log(spread) +
+                       self->lambda * clusters->entropy;
+    return (icai_verdict){objective, self->lambda, costs};
+}
+
+/* Minus the exponent (30), with the half that the paper's print lacks. Each component gains a row
+ * z w - s z^2 / 2 = z (w - s z / 2), and a product a b is ((a + b)^2 - (a - b)^2) / 4. */
+static icai_quadric paper_cost(icai_call *call, const local_regression *self,
+                               const icai_moments *moments, const icai_regression *fit,
+                               int64_t terms, double rows)
+{
+    int64_t variables = fit->l.cols, width = moments->mean.cols;
+    double gain = self->alpha / self->lambda / sqrt(rows);
+    icai_quadric cost = {moments->mean,
+                         icai_filled(call, 1, width, (1 - self->alpha) / self->lambda),
+                         icai_zeros(call, 2 * terms, width), icai_zeros(call, 1, 2 * terms), 0};
+    for (int64_t n = 0; n < terms; n++) {
+        icai_mat l = icai_row(fit->l, n);
+        double s = ICAI_AT(fit->s, 0, n);
+        for (int side = 0; side < 2; side++) {
+            double sign = side ? -1 : 1;
+            icai_mat factor = icai_row(cost.factors, 2 * n + side);
+            icai_add(icai_col_range(factor, 0, variables), 1 - sign * s / 2, l);
+            icai_add(icai_col_range(factor, variables, width - variables), sign,
+                     icai_row(fit->m, n));
+            cost.signs.values[2 * n + side] = -sign * gain / 4;
+        }
+        cost.bias += gain * s / 2 * RIDGE * icai_dot(l, l);
+    }
+    return cost;
+}
+
+/* Minus the Lagrangian (24), whose scatter matrices are sums over the rows. */
+static icai_verdict fit_paper(icai_call *call, const icai_clusterer *base,
+                              const icai_clusters *clusters)
+{
+    const local_regression *self = (const local_regression *)base;
+    double all_rows = base->survey->weight;
+    icai_verdict verdict = {self->lambda * all_rows * clusters->entropy, self->lambda,
+                            ICAI_NEW(call, icai_quadric, clusters->count)};
+    for (int64_t c = 0; c < clusters->count; c++) {
+        const icai_moments *moments = &clusters->moments[c];
+        icai_regression fit = fit_cluster(call, self, moments);
+        int64_t terms = icai_min(self->terms, fit.s.cols);
+        double rows = moments->share * all_rows;
+        verdict.objective += (1 - self->alpha) * rows * icai_sum(moments->variances) -
+                             self->alpha * sqrt(rows) * icai_sum(icai_col_range(fit.s, 0, terms));
+        verdict.costs[c] =
+            paper_cost(call, self, moments, &fit, terms, fmax(rows, 1e-10 * all_rows));
+    }
+    return verdict;
+}
+
+static void store(icai_call *call, const icai_clusterer *base, const icai_local *local,
+                  icai_cluster *cluster)
+{
+    icai_regression fit = fit_cluster(call, (const local_regression *)base, local->moments);
+    icai_store_regression(call, base->draft, cluster, local, &fit, LEAST_VARIANCE);
+}
+
+static ica_model *draft_local_rpca(icai_call *call, const void *data)
+{
+    const icai_options *options = call->options;
+    bool paper = icai_is(&options->objective, "paper");
+    if (!paper && options->alpha.real == 0 && options->fuzziness.automatic)
+        icai_fail(call, ICA_ERR_OPTION,
+                  "with objective=residual and alpha=0, option fuzziness must be set");
+    icai_survey *survey = icai_survey_data(call, data, true, ICAI_COVARIANCE);
+    int64_t rank = icai_spectrum_of_x(call, survey).values.cols,
+            width = survey->varying_variables + survey->varying_criteria;
+    int64_t components =
+        icai_components_within(call, rank, icai_min(rank, survey->varying_criteria));
+    double likelihood_lambda = 2 * options->alpha.real / (double)survey->varying_criteria;
+
+    local_regression self = {
+        .base = {paper ? fit_paper : fit_residual, misfit, store,
+                 .least_rows = survey->varying_variables + 1,
+                 .seed_columns = icai_width(&survey->rows), .random_starts_too = true,
+                 .may_rise = paper,
+                 .parameters = (double)(width + components * (width - components))},
+        .components = components,
+        .terms = icai_int_or(&options->terms, components),
+        .alpha = options->alpha.real,
+        .lambda = fmax(1e-200, icai_real_or(&options->fuzziness, paper ? 0.1 : likelihood_lambda))};
+    self.base.bic_factor = paper ? 0 : 1 / self.lambda;
+    icai_begin_clustering(call, &self.base, survey, icai_clusters_wanted(call, 2), true);
+
+    ica_model *draft = icai_cluster_rows(call, &self.base);
+    draft->rank = icai_scalar(call, (double)rank);
+    icai_store_r2(call, draft, survey);
+    return draft;
+}
+
+ica_status ica_local_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out)
+{
+    return icai_make_clustering(ctx, "local_rpca", draft_local_rpca, data, out);
+}

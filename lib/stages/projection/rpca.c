@@ -1,0 +1,27 @@
+/* Regression-PCA on all the rows. */
+#include "stages/projection/regression.h"
+#include "stages/rank.h"
+
+static ica_model *draft_rpca(icai_call *call, const void *data)
+{
+    icai_survey *survey = icai_survey_data(call, data, true, ICAI_COVARIANCE_OR_ROOT);
+    ica_model *draft = icai_new_draft(call, survey, "rpca", 1, icai_units(call, survey, true));
+    icai_eigen spectrum = icai_spectrum_of_x(call, survey);
+    int64_t rank = spectrum.values.cols;
+    icai_local all = icai_all_rows(survey);
+
+    icai_mat whitener = icai_whitened(call, &all, icai_principal_whitener(call, spectrum, rank), 0);
+    icai_regression fit = icai_regress(call, all.moments, whitener,
+                                       icai_components_within(call, survey->criteria, rank));
+
+    icai_store_regression(call, draft, draft->clusters, &all, &fit, 0);
+    icai_store_r2(call, draft, survey);
+    draft->rank = icai_scalar(call, (double)rank);
+    icai_flag(call, draft->clusters, survey->used < 2 * rank ? ICA_FLAG_FEW_ROWS : 0);
+    return draft;
+}
+
+ica_status ica_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out)
+{
+    return icai_make_model(ctx, "rpca", ICAI_COLLECTIVE, draft_rpca, data, out);
+}

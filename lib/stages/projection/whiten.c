@@ -1,0 +1,110 @@
+#include "stages/projection/whiten.h"
+
+#include "core/progress.h"
+#include "stages/hebb.h"
+#include "stages/rank.h"
+
+#include <math.h>
+
+typedef struct oja_step {
+    icai_mat update;
+    icai_mat whitener; /* of the outputs */
+    double variance;   /* theirs, in all */
+    double residual;
+} oja_step;
+
+/* Averaged over the rows, Oja's update y (v' - y'W) is WS - WSW'W, and needs no more passes. It is
+ * judged beside each output's own variance, or a weak output would seem settled wherever it was. */
+static oja_step step_of_oja(icai_call *call, const icai_moments *v, icai_mat w)
+{
+    icai_mat ws = icai_covariance_with(call, v, w), covariance = icai_product_t(call, ws, w);
+    icai_eigen outputs = icai_eigen_of(call, covariance);
+    oja_step step = {
+        icai_plus(call, ws, -1, icai_product(call, covariance, w)),
+        icai_principal_whitener(call, outputs, icai_count_above(outputs.values, 1e-14)),
+        icai_sum(outputs.values), 1};
+    if (step.whitener.rows == w.rows)
+        step.residual = icai_largest_magnitude(icai_product(
+            call, icai_transposed(step.whitener), icai_product(call, step.whitener, step.update)));
+    return step;
+}
+
+/* Oja's rule finds the principal subspace, but not its axes; whitening its outputs gives those. */
+static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat sizes, int64_t count,
+                              ica_model *draft)
+{
+    const icai_options *options = call->options;
+    icai_moments v = icai_rescaled(call, &survey->standardized, sizes);
+    icai_mat w = icai_orthonormal(call, icai_random_matrix(call, count, sizes.cols));
+    int64_t iteration = 0, limit = options->oja_max_iter.integer;
+    double tolerance = options->oja_tol.real;
+    if (options->online.integer) {
+        icai_signal signal = icai_signal_of(icai_all_rows(survey).part, v.mean,
+                                            icai_between(call, ICAI_NONE, survey->scale, sizes),
+                                            icai_identity(call, sizes.cols), survey->effective);
+        iteration = limit = icai_learn_online(call, &signal, ICAI_LINEAR, limit, w);
+        tolerance = ICAI_ONLINE_TOLERANCE;
+    }
+    icai_begin_run(call, 0.1);
+    oja_step step;
+    for (;; iteration++) {
+        icai_mark mark = icai_here(call);
+        step = step_of_oja(call, &v, w);
+        icai_report(call, iteration, -step.variance, step.residual, tolerance);
+        if (step.residual < tolerance || iteration == limit)
+            break;
+        icai_add(w, 0.5, step.update);
+        icai_rewind(call, mark);
+    }
+    draft->clusters->iterations = icai_scalar(call, (double)iteration);
+    draft->clusters->residual = icai_scalar(call, step.residual);
+    draft->projection_converged = icai_scalar(call, step.residual < tolerance);
+    icai_flag(call, draft->clusters, step.residual < tolerance ? 0 : ICA_FLAG_NOT_CONVERGED);
+    return icai_between(call, ICAI_NONE, icai_product(call, step.whitener, w), sizes);
+}
+
+/* Turns white components so that their covariance with the variables is symmetric. */
+static icai_mat nearest_to_variables(icai_call *call, const icai_survey *survey, icai_mat sizes,
+                                     icai_mat map)
+{
+    icai_mat covariances = icai_between(
+        call, ICAI_NONE, icai_covariance_with(call, &survey->standardized, map), sizes);
+    return icai_product(call, icai_transposed(icai_orthonormal(call, covariances)), map);
+}
+
+ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey)
+{
+    const icai_setting *method = &call->options->whitening;
+    ica_model *draft = icai_new_draft(call, survey, "whiten", 1, icai_units(call, survey, false));
+    icai_mat sizes = icai_relative_sizes(call, survey, draft->scale);
+    icai_eigen spectrum = icai_spectrum_of_x(call, survey);
+    int64_t rank = spectrum.values.cols, count = icai_components_within(call, rank, rank);
+    icai_eigen axes = icai_principal_axes(call, spectrum, sizes, count);
+
+    icai_mat map = axes.vectors;
+    bool zca = icai_is(method, "zca") && count == survey->variables;
+    if (zca)
+        map = nearest_to_variables(call, survey, sizes, map);
+    /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
+    if (icai_is(method, "oja") && count > 0)
+        map = whiten_by_oja(call, survey, icai_scaled(call, sizes, 1 / sqrt(axes.values.values[0])),
+                            count, draft);
+
+    icai_local all = icai_all_rows(survey);
+    icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),
+                          zca ? ICAI_WHITE_IN_ORDER : ICAI_WHITE);
+    draft->rank = icai_scalar(call, (double)rank);
+    icai_flag_shortfall(call, draft->clusters);
+    icai_flag(call, draft->clusters, survey->used < 2 * count ? ICA_FLAG_FEW_ROWS : 0);
+    return draft;
+}
+
+static ica_model *draft_whitening(icai_call *call, const void *data)
+{
+    return icai_draft_whitening(call, icai_survey_data(call, data, false, ICAI_COVARIANCE_OR_ROOT));
+}
+
+ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)
+{
+    return icai_make_model(ctx, "whiten", ICAI_COLLECTIVE, draft_whitening, data, out);
+}

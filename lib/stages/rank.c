@@ -1,0 +1,110 @@
+#include "stages/rank.h"
+
+#include "pass/signal.h"
+
+#include <float.h>
+#include <math.h>
+
+static const double DEFAULT_RANK_TOL = 1e-6;
+
+/* Components whose covariance is this near the identity are white. */
+static const double WHITE_ENOUGH = 1e-10;
+
+static icai_eigen cut_rank(icai_call *call, const icai_survey *survey, icai_eigen eigen)
+{
+    const icai_setting *rank_tol = &call->options->rank_tol;
+    /* x's own largest eigenvalue is at least 1, and a remainder is judged beside x. */
+    double largest = fmax(1, ICAI_AT(eigen.values, 0, 0));
+    double floor =
+        largest * fmax(icai_square(icai_real_or(rank_tol, DEFAULT_RANK_TOL)), 8 * DBL_EPSILON);
+    icai_mat noise = icai_between(call, ICAI_NONE, eigen.vectors,
+                                  icai_col_range(survey->rounding, 0, survey->variables));
+    int64_t *kept = ICAI_NEW(call, int64_t, eigen.values.cols), rank = 0;
+    for (int64_t k = 0; k < eigen.values.cols; k++) {
+        double value = ICAI_AT(eigen.values, 0, k);
+        if (value >= floor &&
+            (!rank_tol->automatic || value > icai_dot(icai_row(noise, k), icai_row(noise, k))))
+            kept[rank++] = k;
+    }
+    return (icai_eigen){
+        icai_transposed(icai_rows_in_order(call, icai_transposed(eigen.values), kept, rank)),
+        icai_rows_in_order(call, eigen.vectors, kept, rank)};
+}
+
+icai_eigen icai_spectrum_of(icai_call *call, const icai_survey *survey, icai_mat covariance)
+{
+    return cut_rank(call, survey, icai_eigen_of(call, covariance));
+}
+
+static icai_eigen eigen_of_x(icai_call *call, const icai_moments *moments, int64_t variables)
+{
+    if (!moments->root.values)
+        return icai_eigen_of(call, icai_block(moments->covariance, 0, 0, variables, variables));
+    /* R R' is small, and has the same eigenvalues as R' R. */
+    icai_mat root = icai_col_range(moments->root, 0, variables);
+    icai_eigen small = icai_eigen_of(call, icai_product_t(call, root, root));
+    int64_t count = icai_count_above(small.values, DBL_EPSILON * small.values.values[0]);
+    return (icai_eigen){icai_col_range(small.values, 0, count),
+                        icai_product(call, icai_principal_whitener(call, small, count), root)};
+}
+
+icai_eigen icai_spectrum_of_x(icai_call *call, const icai_survey *survey)
+{
+    icai_eigen spectrum =
+        cut_rank(call, survey, eigen_of_x(call, &survey->standardized, survey->variables));
+    if (spectrum.values.cols == 0)
+        icai_fail(call, ICA_ERR_DATA, "x has no variance beyond the rounding of its values");
+    return spectrum;
+}
+
+icai_mat icai_relative_sizes(icai_call *call, const icai_survey *survey, icai_mat units)
+{
+    return icai_col_range(
+        icai_between(call, ICAI_NONE, survey->deviations, icai_reciprocals(call, units)), 0,
+        survey->variables);
+}
+
+/* With the correlation matrix E d E', the whitener d^-1/2 E' is accurate in any mix of units, and
+ * stays so under the rotation Q that takes it to the principal axes, from the SVD of d^1/2 E'
+ * sizes. */
+icai_eigen icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes, int64_t count)
+{
+    icai_mat roots = icai_roots(call, spectrum.values);
+    icai_eigen q = icai_left_axes(call, icai_between(call, roots, spectrum.vectors, sizes));
+    icai_mat turn = icai_between(call, ICAI_NONE, icai_row_range(q.vectors, 0, count),
+                                 icai_reciprocals(call, roots));
+    return (icai_eigen){q.values, icai_product(call, turn, spectrum.vectors)};
+}
+
+/* The moments carry a rounding error, which the map magnifies by the square of its size. Where that
+ * would show, the outputs are measured on the rows themselves. */
+static icai_mat covariance_of_outputs(icai_call *call, const icai_local *local, icai_mat map)
+{
+    const icai_moments *moments = local->moments;
+    icai_mat spreads = icai_roots(call, icai_col_range(moments->variances, 0, map.cols));
+    double size = icai_largest_magnitude(icai_between(call, ICAI_NONE, map, spreads));
+    if (moments->root.values || DBL_EPSILON * size * size * (double)map.cols < 10 * WHITE_ENOUGH)
+        return icai_product_t(
+            call, icai_col_range(icai_covariance_with(call, moments, map), 0, map.cols), map);
+    icai_signal outputs = icai_signal_of(local->part, moments->mean,
+                                         icai_col_range(local->scale, 0, map.cols), map, 0);
+    return icai_score(call, &outputs, icai_identity(call, map.rows),
+                      (icai_request){.contrast = ICAI_VARIANCE})
+        .cross;
+}
+
+icai_mat icai_whitened(icai_call *call, const icai_local *local, icai_mat map, double floor)
+{
+    if (map.rows == 0)
+        return map;
+    icai_mat covariance = covariance_of_outputs(call, local, map);
+    if (icai_distance_from_identity(covariance) < WHITE_ENOUGH)
+        return map;
+    icai_eigen eigen = icai_eigen_of(call, covariance);
+    double rounding = icai_square(DEFAULT_RANK_TOL) * ICAI_AT(eigen.values, 0, 0);
+    int64_t kept = icai_count_above(eigen.values, fmax(floor, fmax(rounding, DBL_MIN)));
+    return icai_product(call,
+                        kept == map.rows ? icai_inverse_root(call, eigen)
+                                         : icai_principal_whitener(call, eigen, kept),
+                        map);
+}

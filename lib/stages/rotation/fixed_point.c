@@ -1,0 +1,148 @@
+#include "stages/rotation/fixed_point.h"
+
+#include "core/progress.h"
+#include "linalg/orthogonal.h"
+
+#include <math.h>
+
+/* Steps have stalled when one gains under this share of the loss, and fails to halve the
+ * residual. */
+static const double STALLED = 0.005;
+
+/* Among many sources the steps wander, gaining nothing, until the outputs stumble on them. This is
+ * how long that is worth waiting for, on these rows. */
+enum { PATIENCE = 30 };
+
+/* An output has found its source when the cosine of its next step is above this. */
+static const double SETTLED = 0.9;
+
+/* With fewer outputs than this, the passes are too short to be worth narrowing. */
+enum { LEAST_TO_NARROW = 48 };
+
+/* E[g(y) y'] - diag E[g'(y)], whose rows are the outputs' next directions. */
+static icai_mat update_of(const icai_scores *scores)
+{
+    icai_add(icai_diagonal(scores->cross), -1, scores->slope);
+    return scores->cross;
+}
+
+/* Lost outputs find their sources a few at a time. Those that have are set aside, so the passes
+ * narrow as the search goes on. Returns the number of steps. */
+static int64_t narrow_down(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
+                           icai_solution *solution)
+{
+    icai_mat searching = solution->w;
+    int64_t taken = 0;
+    for (; taken < PATIENCE && 16 * searching.rows > solution->w.rows &&
+           solution->iterations + 1 < goal.limit;
+         taken++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores = icai_score_by(call, g, signal, searching, (icai_request){0});
+        icai_mat update = update_of(&scores), unsettled = icai_zeros(call, 1, searching.rows);
+        for (int64_t i = 0; i < searching.rows; i++)
+            unsettled.values[i] =
+                fabs(ICAI_AT(update, i, i)) < SETTLED * icai_length(icai_row(update, i));
+        const int64_t *unsettled_first = icai_descending_order(call, unsettled);
+        icai_mat moved = icai_product(call, icai_orthonormal(call, update), searching);
+        icai_assign(searching, icai_rows_in_order(call, moved, unsettled_first, moved.rows));
+        searching.rows = (int64_t)icai_sum(unsettled);
+        icai_report(call, ++solution->iterations, solution->loss, solution->residual,
+                    goal.tolerance);
+        icai_rewind(call, mark);
+    }
+    return taken;
+}
+
+/* On a sample, a step that is sure to end within the tolerance is not worth measuring. */
+static bool is_last_step(icai_goal goal, double before, double residual)
+{
+    return goal.coarse && residual < 0.2 * before && residual * residual < goal.tolerance * before;
+}
+
+void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
+                            bool impatient, icai_solution *solution)
+{
+    for (int64_t taken = 0;; taken++, solution->iterations++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores = icai_score_by(call, g, signal, solution->w, (icai_request){0});
+        icai_slope slope =
+            icai_slope_by(call, g, &scores, icai_tail_signs(call, solution->w, &scores));
+        double gain = taken > 0 ? solution->loss - slope.loss : 0;
+        double residual = icai_largest_magnitude(slope.gradient);
+        bool stalled =
+            taken > 1 && gain < STALLED * fabs(slope.loss) && residual > 0.5 * solution->residual;
+        bool last = taken > 0 && is_last_step(goal, solution->residual, residual);
+
+        solution->lost = icai_is_lost(g, &scores, signal->effective);
+        if (solution->lost)
+            stalled = taken >= icai_min(PATIENCE, 4 + solution->w.rows / 2);
+        solution->loss = slope.loss;
+        solution->residual = residual;
+        solution->converged = icai_meets(call, signal, residual, scores.noise, goal.tolerance);
+        if (icai_is_plain_logcosh(g))
+            icai_describe_from(solution, &scores);
+        icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
+        if (solution->converged || solution->iterations >= goal.limit ||
+            (stalled && (impatient || (goal.coarse && taken >= PATIENCE))))
+            return;
+        icai_mat update = update_of(&scores);
+        if (icai_largest_magnitude(update) < 1e-12)
+            return;
+        icai_assign(solution->w, icai_orthonormal(call, icai_product(call, update, solution->w)));
+        icai_rewind(call, mark);
+        if (last && !solution->lost) {
+            solution->iterations++;
+            solution->converged = true;
+            return;
+        }
+        if (impatient && solution->lost && taken < 2 && solution->w.rows >= LEAST_TO_NARROW)
+            taken += narrow_down(call, g, signal, goal, solution);
+    }
+}
+
+/* One vector, kept orthogonal to the earlier ones. */
+static void deflate(icai_call *call, icai_signal *signal, icai_goal goal, icai_mat earlier,
+                    icai_solution *one)
+{
+    icai_measure g = icai_chosen_measure(call);
+    icai_assign(one->w, icai_unit_rows(call, icai_deflated(call, one->w, earlier)));
+    for (;; one->iterations++) {
+        icai_mark mark = icai_here(call);
+        icai_scores scores =
+            icai_score_by(call, g, signal, one->w, (icai_request){.against_signal = true});
+        icai_mat update = icai_deflated(
+            call, icai_plus(call, scores.cross, -scores.slope.values[0], one->w), earlier);
+        one->loss = -fabs(scores.value.values[0] - icai_gaussian_value(g));
+        one->residual = icai_length(icai_plus(call, update, -icai_dot(update, one->w), one->w));
+        one->converged = icai_meets(call, signal, one->residual, scores.noise, goal.tolerance);
+        icai_report(call, one->iterations, one->loss, one->residual, goal.tolerance);
+        bool last = earlier.rows + 1 == earlier.cols;
+        one->converged |= last;
+        if (one->converged || one->iterations >= goal.limit || icai_length(update) < 1e-12)
+            return;
+        icai_assign(one->w, icai_unit_rows(call, update));
+        icai_rewind(call, mark);
+    }
+}
+
+void icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goal,
+                             icai_solution *solution)
+{
+    int64_t already = solution->iterations;
+    if (goal.coarse)
+        goal.limit = icai_min(goal.limit, already + PATIENCE);
+    ica_type precision = signal->precision;
+    solution->loss = solution->residual = 0;
+    solution->converged = true;
+    for (int64_t n = 0; n < solution->w.rows; n++) {
+        icai_mark mark = icai_here(call);
+        icai_solution one = {.w = icai_row(solution->w, n), .iterations = already};
+        signal->precision = precision;
+        deflate(call, signal, goal, icai_row_range(solution->w, 0, n), &one);
+        solution->loss += one.loss;
+        solution->iterations = icai_max(solution->iterations, one.iterations);
+        solution->residual = fmax(solution->residual, one.residual);
+        solution->converged &= one.converged;
+        icai_rewind(call, mark);
+    }
+}

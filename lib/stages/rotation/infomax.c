@@ -1,0 +1,114 @@
+/* Infomax, as maximum likelihood. A source's density goes as 1 / cosh y or, in the extended form,
+ * as exp(-y^2 / 2) times or over cosh y, whichever suits its tails. */
+#include "linalg/dense.h"
+
+#include "stages/rotation/fixed_point.h"
+#include "stages/rotation/rotation.h"
+
+#include <math.h>
+
+/* The logarithms of those densities' integrals, which make losses with different signs comparable.
+ */
+static const double LOG_PLAIN = 1.1447298858494, LOG_HEAVY = 0.619540461179252,
+                    LOG_FLAT = 1.41893853320467;
+
+static const double LEAST_CURVATURE = 0.01;
+
+static bool is_extended(const icai_call *call)
+{
+    return call->options->extended.integer;
+}
+
+static icai_scores score(icai_call *call, icai_signal *signal, icai_mat w, bool curvature)
+{
+    return icai_score(call, signal, w, (icai_request){ICAI_LOGCOSH, .curvature = curvature});
+}
+
+static icai_mat signs_of(icai_call *call, icai_mat w, const icai_scores *scores)
+{
+    return is_extended(call) ? icai_tail_signs(call, w, scores) : icai_filled(call, 1, w.rows, 1);
+}
+
+/* The gradient is E[psi(y) y'] - I, where psi is tanh y, or y +- tanh y. */
+static icai_slope slope(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
+{
+    icai_slope result = {icai_dot(signs, scores->value) - icai_log_determinant(call, w),
+                         icai_between(call, signs, scores->cross, ICAI_NONE)};
+    for (int64_t i = 0; i < w.rows; i++) {
+        ICAI_AT(result.gradient, i, i) -= 1;
+        result.loss += !is_extended(call) ? LOG_PLAIN : signs.values[i] > 0 ? LOG_HEAVY : LOG_FLAT;
+    }
+    if (is_extended(call)) {
+        result.loss += icai_dot(w, w) / 2;
+        icai_add(result.gradient, 1, icai_product_t(call, w, w));
+    }
+    return result;
+}
+
+/* With h_ij = E[psi'(y_i) y_j^2], the entries (i, j) and (j, i) of a step share the block
+ * (h_ij 1; 1 h_ji), which is shifted until it is positive. */
+static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
+{
+    icai_mat h = icai_zeros(call, w.rows, w.rows);
+    for (int64_t j = 0; j < w.rows; j++) {
+        double variance = icai_dot(icai_row(w, j), icai_row(w, j));
+        for (int64_t i = 0; i < w.rows; i++) {
+            double curvature = scores->curvature.values ? ICAI_AT(scores->curvature, i, j)
+                                                        : scores->slope.values[i] * variance;
+            ICAI_AT(h, i, j) = signs.values[i] * curvature + (is_extended(call) ? variance : 0);
+        }
+    }
+    for (int64_t i = 0; i < w.rows; i++)
+        for (int64_t j = 0; j < i; j++) {
+            double one = ICAI_AT(h, i, j), other = ICAI_AT(h, j, i);
+            double least = (one + other - sqrt(icai_square(one - other) + 4)) / 2;
+            double shift = fmax(fabs(least), LEAST_CURVATURE) - least;
+            ICAI_AT(h, i, j) += shift;
+            ICAI_AT(h, j, i) += shift;
+        }
+    return h;
+}
+
+static icai_mat divide(icai_call *call, icai_mat h, icai_mat g)
+{
+    icai_mat result = icai_zeros(call, h.rows, h.rows);
+    for (int64_t i = 0; i < h.rows; i++)
+        for (int64_t j = 0; j < h.rows; j++)
+            ICAI_AT(result, i, j) = i == j
+                                        ? ICAI_AT(g, i, i) / (ICAI_AT(h, i, i) + 1)
+                                        : (ICAI_AT(h, j, i) * ICAI_AT(g, i, j) - ICAI_AT(g, j, i)) /
+                                              (ICAI_AT(h, i, j) * ICAI_AT(h, j, i) - 1);
+    return result;
+}
+
+static icai_mat move(icai_call *call, icai_mat w, icai_mat step)
+{
+    return icai_plus(call, w, 1, icai_product(call, step, w));
+}
+
+static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_solution *solution)
+{
+    static const icai_landscape unmixings = {score, signs_of, slope, hessian, divide, .move = move};
+    /* Far from a solution, Fast ICA's steps gain more. */
+    if (goal.searching) {
+        icai_goal warm_up = icai_loosened(goal, 0.1 / sqrt(signal->effective));
+        warm_up.limit = (solution->iterations + goal.limit) / 2;
+        icai_iterate_symmetric(call, (icai_measure){ICAI_LOGCOSH, 1}, signal, warm_up, true,
+                               solution);
+        solution->described = false;
+    }
+    if (!solution->lost || !goal.coarse)
+        icai_descend(call, &unmixings, signal, goal, solution);
+    solution->tails = is_extended(call) ? 0 : 1;
+}
+
+static icai_method choose_method(const icai_options *options)
+{
+    (void)options;
+    return (icai_method){solve, .tolerance = 1e-5, .limit = 2000};
+}
+
+ica_status ica_infomax(ica_ctx *ctx, const ica_data *data, const ica_model *base, ica_model **out)
+{
+    return icai_make_rotation(ctx, "infomax", choose_method, data, base, out);
+}

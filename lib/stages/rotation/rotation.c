@@ -1,0 +1,147 @@
+#include "stages/rotation/rotation.h"
+
+#include "model/affine.h"
+#include "stages/projection/regression.h"
+#include "stages/projection/whiten.h"
+#include "stages/rank.h"
+#include "stages/rotation/diagnosis.h"
+#include "stages/rotation/pursuit.h"
+
+typedef struct request {
+    icai_method (*choose)(const icai_options *);
+    const ica_data *data;
+    const ica_model *base;
+} request;
+
+typedef struct rotating {
+    icai_method method;
+    icai_survey *survey;
+    ica_model *draft;
+    bool already_white; /* the base was fitted just now, on these very moments */
+} rotating;
+
+static icai_mat given_start(icai_call *call, int64_t components)
+{
+    const icai_setting *setting = &call->options->initial_rotation;
+    if (!setting->matrix.data)
+        return ICAI_NONE;
+    icai_mat start = icai_given(call, "initial_rotation", setting, components, components);
+    icai_mat sizes = icai_svd_of(call, icai_unit_rows(call, start)).values;
+    if (icai_count_above(sizes, 1e-12) < components)
+        icai_fail(call, ICA_ERR_OPTION, "initial_rotation is singular");
+    return start;
+}
+
+/* A cluster with too few rows is only described, not rotated. */
+static icai_solution solve_cluster(icai_call *call, const rotating *job,
+                                   const icai_cluster *cluster, icai_signal signal)
+{
+    int64_t components = signal.whitener.rows;
+    if (components == 0) {
+        icai_mat empty = icai_zeros(call, 1, 0);
+        return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .logcosh = empty,
+                               .fourth = empty};
+    }
+    double share = 1 / (double)job->draft->cluster_count;
+    if (icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER) {
+        icai_solution still = icai_solve_signal(call, &job->method, signal,
+                                                icai_identity(call, components), 0, share);
+        still.converged = true;
+        return still;
+    }
+    return icai_solve_signal(call, &job->method, signal, given_start(call, components),
+                             icai_int_or(&call->options->max_iter, job->method.limit), share);
+}
+
+/* What an earlier rotation said of its own components no longer holds. */
+static void forget_rotation(icai_call *call, const ica_model *draft, icai_cluster *cluster)
+{
+    uint32_t stale = ICA_FLAG_GAUSSIAN | ICA_FLAG_UNSUITED_NONLINEARITY;
+    if (!draft->projection_converged.values || *draft->projection_converged.values != 0)
+        stale |= ICA_FLAG_NOT_CONVERGED;
+    cluster->flags = icai_scalar(call, icai_flags(cluster) & ~stale);
+    cluster->pursuit_range = cluster->pursuit_coefficients = ICAI_NONE;
+}
+
+static void rotate_cluster(icai_call *call, const rotating *job, const icai_local *local,
+                           icai_cluster *cluster)
+{
+    icai_mat unmixing = icai_source_map(call, cluster).matrix;
+    icai_mat scale = icai_col_range(local->scale, 0, unmixing.cols);
+    icai_mat whitener = icai_between(call, ICAI_NONE, unmixing,
+                                     icai_col_range(job->survey->deviations, 0, unmixing.cols));
+    if (!job->already_white)
+        whitener = icai_whitened(call, local, whitener, 0);
+    forget_rotation(call, job->draft, cluster);
+    icai_flag(call, cluster, whitener.rows < unmixing.rows ? ICA_FLAG_FEWER_COMPONENTS : 0);
+
+    double rows = job->survey->effective * local->moments->size;
+    icai_solution solution =
+        solve_cluster(call, job, cluster,
+                      icai_signal_of(local->part, local->moments->mean, scale, whitener, rows));
+
+    icai_mat w = icai_unit_rows(call, solution.w);
+    icai_arrangement sorted =
+        icai_store_components(call, job->draft, cluster, local, icai_product(call, w, whitener),
+                              job->method.orthogonal ? ICAI_WHITE : ICAI_CORRELATED);
+    cluster->whitening =
+        icai_col_range(icai_between(call, ICAI_NONE, whitener, scale), 0, job->draft->variables);
+    cluster->rotation = icai_between(call, sorted.signs,
+                                     icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
+    cluster->size = icai_scalar(call, job->survey->weight * local->moments->size);
+    icai_store_diagnosis(call, &solution, sorted.order, job->survey, local->moments->size, cluster);
+    if (call->options->degree.integer > 1 && w.rows > 0)
+        icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
+}
+
+/* Surveys the data, and drafts the base or copies it. */
+static rotating begin(icai_call *call, const request *asked)
+{
+    const ica_model *base = asked->base;
+    rotating job = {asked->choose(call->options), .already_white = !base};
+    if (base)
+        icai_require_columns(call, base, asked->data, base->clusters->criteria_unmixing.values);
+    bool with_criteria = base && base->criteria > 0 && asked->data->table.y.cols > 0;
+    if (call->options->degree.integer > 1 &&
+        !(with_criteria && base->clusters->scaled_coefficients.values))
+        icai_fail(
+            call, ICA_ERR_OPTION,
+            "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
+    job.survey = icai_survey_data(call, asked->data, with_criteria,
+                                  base && base->cluster_count > 1 ? ICAI_VARIANCES
+                                                                  : ICAI_COVARIANCE_OR_ROOT);
+    job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.survey);
+    return job;
+}
+
+static ica_model *draft_rotation(icai_call *call, const void *asked)
+{
+    rotating job = begin(call, asked);
+    icai_survey *survey = job.survey;
+    ica_model *draft = job.draft;
+    const icai_rule *rule = icai_rule_of(call, draft, survey->criteria > 0);
+    const icai_moments *moments = icai_moments_by_rule(call, survey, rule);
+    for (int64_t c = 0; c < draft->cluster_count; c++) {
+        call->progress.cluster = c;
+        icai_local local = {{&survey->rows, rule, c}, &moments[c], survey->scale};
+        rotate_cluster(call, &job, &local, &draft->clusters[c]);
+    }
+    draft->rotation = call->progress.stage;
+    draft->note_count = 0;
+    draft->r2 = ICAI_NONE;
+    icai_store_row_counts(call, draft, survey);
+    if (draft->clusters->scaled_coefficients.values && survey->criteria > 0)
+        icai_store_r2(call, draft, survey);
+    return draft;
+}
+
+ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
+                              icai_method (*choose)(const icai_options *), const ica_data *data,
+                              const ica_model *base, ica_model **out)
+{
+    ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft_rotation,
+                                        &(request){choose, data, base}, out);
+    if (ctx)
+        icai_clear_matrix(ctx, &ctx->options.initial_rotation);
+    return status;
+}

@@ -1,0 +1,126 @@
+/* Every method's contrast is even, and scores some skewed sources as it would a Gaussian: log cosh
+ * does so for a 0/1 source that is on about a fifth of the time. Mixtures of such sources then beat
+ * the sources. The third moments tell, since E[y_i^2 y_j] is 0 for independent outputs. */
+#include "stages/rotation/skew.h"
+
+#include "linalg/orthogonal.h"
+
+#include <math.h>
+
+/* Outputs with a larger fourth moment are plain to any contrast, and have noisy third moments. */
+static const double HEAVY = 5;
+
+/* A squared third moment that is too small to mislead a contrast. */
+static const double SLIGHT = 0.1;
+
+/* A source with less skewness than this cannot hide from a contrast. */
+static const double SKEWED = 0.8;
+
+/* The share of the dependence that a turn may leave. */
+static const double MENDED = 0.25;
+
+/* The covariance that the squares of independent outputs may have, beyond chance. */
+static const double STRAY = 0.02;
+
+enum { MOST_STEPS = 30 };
+
+/* With fewer rows for each light output, a turn fits their noise and nothing can refute it. */
+enum { LEAST_ROWS_EACH = 30 };
+
+/* An orthonormal unmixing, with its light-tailed outputs first. */
+typedef struct light_outputs {
+    icai_mat all;
+    icai_mat light;
+    icai_mat moments;  /* E[y_i^2 y_j] among the light ones */
+    double dependence; /* the sum of the squares off that diagonal, beyond what chance gives */
+} light_outputs;
+
+static void measure(icai_call *call, icai_signal *signal, light_outputs *outputs)
+{
+    int64_t count = outputs->light.rows;
+    icai_scores scores =
+        icai_score(call, signal, outputs->light, (icai_request){.contrast = ICAI_SKEW});
+    outputs->moments = scores.cross;
+    outputs->dependence = 0;
+    for (int64_t i = 0; i < count; i++) {
+        icai_mat own = icai_row(scores.cross, i);
+        double chance = 2 * (double)(count + 3) * scores.fourth.values[i] / signal->effective;
+        outputs->dependence += fmax(0, icai_dot(own, own) - icai_square(own.values[i]) - chance);
+    }
+}
+
+static light_outputs light_outputs_of(icai_call *call, icai_signal *signal, icai_solution *solution)
+{
+    icai_describe(call, signal, solution);
+    int64_t count = 0, components = solution->w.rows;
+    for (int64_t i = 0; i < components; i++)
+        count += solution->fourth.values[i] < HEAVY;
+    if (count < 2 || signal->effective < (double)(LEAST_ROWS_EACH * count))
+        return (light_outputs){0};
+    const int64_t *order = icai_descending_order(call, icai_scaled(call, solution->fourth, -1));
+    icai_mat all = icai_orthonormal(call, icai_rows_in_order(call, solution->w, order, components));
+    light_outputs outputs = {.all = all, .light = icai_row_range(all, 0, count)};
+    measure(call, signal, &outputs);
+    return outputs;
+}
+
+/* Fixed-point steps on the sum of the squared skewnesses. The shift holds the outputs that have
+ * none where they are. */
+static void turn_to_skew(icai_call *call, icai_signal *signal, light_outputs *outputs)
+{
+    for (int step = 0, quiet = 0; step < MOST_STEPS && quiet < 3; step++) {
+        icai_mat skews = icai_diagonal(outputs->moments);
+        icai_mat update = icai_plus(call, icai_between(call, skews, outputs->moments, ICAI_NONE),
+                                    SLIGHT / 2, icai_identity(call, skews.cols));
+        icai_assign(outputs->light,
+                    icai_orthonormal(call, icai_product(call, update, outputs->light)));
+        measure(call, signal, outputs);
+        quiet = outputs->dependence < SLIGHT / 10 ? quiet + 1 : 0;
+    }
+}
+
+/* A turn can lower the third moments of any data. It has found sources only if the fourth moments,
+ * which it never saw, are those of independent outputs too. */
+static bool are_independent(icai_call *call, icai_signal *signal, icai_mat w)
+{
+    icai_scores scores =
+        icai_score(call, signal, w, (icai_request){ICAI_KURTOSIS, .curvature = true});
+    const double *fourth = scores.fourth.values;
+    double found = 0, chance = 0, pairs = (double)(w.rows * (w.rows - 1)) / 2;
+    for (int64_t i = 0; i < w.rows; i++)
+        for (int64_t j = 0; j < i; j++) {
+            found += icai_square(ICAI_AT(scores.curvature, i, j) / 3 - 1);
+            chance += (fourth[i] - 1) * (fourth[j] - 1) / signal->effective;
+        }
+    return found < chance * (1.5 + 8 / sqrt(pairs)) + (double)w.rows * STRAY * STRAY;
+}
+
+static void solve_from(icai_call *call, const icai_method *method, icai_signal *signal,
+                       icai_goal goal, icai_mat start, icai_solution *solution)
+{
+    icai_assign(solution->w, start);
+    goal.searching = false;
+    icai_run_method(call, method, signal, goal, 0, solution);
+}
+
+bool icai_mend_by_skew(icai_call *call, const icai_method *method, icai_signal *signal,
+                       icai_goal goal, icai_solution *solution)
+{
+    light_outputs outputs = light_outputs_of(call, signal, solution);
+    /* A skewed source that is right on these rows may yet slip away on more. */
+    if (outputs.dependence < SLIGHT)
+        return icai_largest_magnitude(icai_diagonal(outputs.moments)) > SKEWED;
+    double target = MENDED * outputs.dependence;
+    turn_to_skew(call, signal, &outputs);
+    if (outputs.dependence >= target || !are_independent(call, signal, outputs.light))
+        return false;
+
+    /* The sources are a stationary point too, so the method usually settles beside them. If it
+     * leaves them again, they are kept and only evaluated, which reports them as not converged. */
+    solve_from(call, method, signal, goal, outputs.all, solution);
+    if (light_outputs_of(call, signal, solution).dependence >= outputs.dependence + SLIGHT) {
+        goal.limit = solution->iterations;
+        solve_from(call, method, signal, goal, outputs.all, solution);
+    }
+    return true;
+}
