@@ -7,6 +7,15 @@ list(JOIN version . version)
 project(libica VERSION ${version} LANGUAGES C
   DESCRIPTION "Independent component analysis, global and local")
 
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+set(oldest "${oldest_${CMAKE_C_COMPILER_ID}}")
+if(NOT oldest OR CMAKE_C_COMPILER_VERSION VERSION_LESS oldest)
+  message(FATAL_ERROR "libica needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, or a later one, "
+    "but ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. "
+    "Name another with CC=... and configure again with --fresh.")
+endif()
+
 set(whole_project OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   set(whole_project ON)
@@ -21,9 +30,14 @@ option(ICA_FUZZ "Build the libFuzzer targets; needs Clang and -fsanitize=fuzzer-
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 23)
-set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
+
+# Unlike compile features, these do not pass to the programs that link the library.
+foreach(language C CXX)
+  set(CMAKE_${language}_STANDARD 23)
+  set(CMAKE_${language}_STANDARD_REQUIRED ON)
+  set(CMAKE_${language}_EXTENSIONS OFF)
+endforeach()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)

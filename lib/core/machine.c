@@ -91,9 +91,11 @@ int64_t icai_usable_cpus(void)
 {
     int64_t cpus = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cpus = CPU_COUNT(&allowed);
+    /* The kernel refuses a mask shorter than its own. One cpu_set_t holds 1,024 CPUs, and Linux
+     * can be built for 8,192; this holds four times that. */
+    cpu_set_t allowed[32];
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
+        cpus = CPU_COUNT_S(sizeof allowed, allowed);
 #endif
     return icai_max(1, icai_min(cpus, tightest_limit("cpu", cpu_limit)));
 }
