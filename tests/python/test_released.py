@@ -1,0 +1,79 @@
+"""What earlier releases pickled keeps loading, whole and with the same answers."""
+
+import inspect
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+
+import icalib
+from pickles import FOLDER, inputs, plain, questions
+
+RECORDS = sorted(FOLDER.glob("*/*.pickle"))
+ESTIMATORS = [path for path in RECORDS if not path.name.startswith("model")]
+
+# Ninety rows are few.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::icalib.ICAWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
+)
+
+
+def label(path):
+    return f"{path.parent.name}-{path.stem}"
+
+
+def opened(path):
+    record = pickle.loads(path.read_bytes())
+    return record, *inputs(np.load(path.with_name("rows.npy")), record["form"])
+
+
+def assert_same(found, expected, name):
+    if isinstance(expected, dict):
+        assert found.keys() == expected.keys(), name
+        assert_same(list(found.values()), list(expected.values()), name)
+    elif isinstance(expected, list):
+        for pair in zip(found, expected, strict=True):
+            assert_same(*pair, name)
+    elif np.asarray(expected).dtype.kind == "f":
+        # Another processor may sum in another order.
+        rounding = 100 * np.finfo(np.asarray(expected).dtype).eps
+        assert_allclose(found, expected, rounding, rounding, err_msg=name, strict=True)
+    else:
+        assert_array_equal(found, expected, name, strict=True)
+
+
+def test_every_class_of_the_first_release_is_covered():
+    records = (opened(path)[0] for path in FOLDER.glob("1.0.0/*.pickle"))
+    assert len({type(pickle.loads(record["fresh"])) for record in records}) == 10
+
+
+@pytest.mark.parametrize("state", ["fresh", "used"])
+@pytest.mark.parametrize("path", RECORDS, ids=label)
+def test_a_pickle_gives_the_answers_of_its_release(path, state):
+    record, X, y = opened(path)
+    loaded = pickle.loads(record[state])
+    for subject in (pickle.loads(pickle.dumps(loaded)), loaded):
+        asked = questions(subject, X, y)
+        for name, expected in record["answers"].items():
+            if name == "flags_":  # their wording may improve
+                assert asked[name]().keys() == expected.keys()
+            else:
+                assert_same(plain(asked[name]()), expected, name)
+
+
+@pytest.mark.parametrize("state", ["unfitted", "used"])
+@pytest.mark.parametrize("path", ESTIMATORS, ids=label)
+def test_a_pickled_estimator_clones_prints_and_refits(path, state):
+    record, X, y = opened(path)
+    loaded = pickle.loads(record[state])
+    kind, parameters = type(loaded), loaded.get_params()
+    assert kind is getattr(icalib, kind.__name__)
+    assert parameters.keys() == inspect.signature(kind).parameters.keys()
+    assert parameters.items() >= record["parameters"].items()
+    assert repr(clone(loaded)) == repr(loaded) == repr(kind(**parameters))
+    if "random_state" in parameters:
+        loaded.set_params(random_state=0)
+    anew = kind(**loaded.get_params()).fit(X, y)
+    assert_array_equal(loaded.fit(X, y).transform(X, y), anew.transform(X, y))
