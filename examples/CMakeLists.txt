@@ -1,5 +1,9 @@
 # Each example checks its own results and exits with a failure if they are off, so each is a test.
 
+# People copy these into programs of their own.
+set(CMAKE_C_STANDARD 99)
+add_compile_options(-Wpedantic)
+
 add_library(ica_example_data STATIC generators.c scores.c)
 target_link_libraries(ica_example_data PUBLIC ica::ica ica_warnings m)
 

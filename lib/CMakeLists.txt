@@ -1,23 +1,16 @@
 # The library, shared and static, from one set of position-independent objects.
 
-# FindLAPACK links the system's own choice of OpenBLAS. OpenBLAS's package files would pin one of
-# its builds, and the OpenMP one hangs in a forked child.
-find_package(LAPACK REQUIRED)
-find_path(ICA_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas flexiblas REQUIRED)
+include(blas.cmake)
 
-# FindBLAS vouches only for the Fortran interface.
-include(CheckSymbolExists)
-include(CMakePushCheckState)
-cmake_push_check_state(RESET)
-set(CMAKE_REQUIRED_INCLUDES ${ICA_CBLAS_INCLUDE_DIR})
-set(CMAKE_REQUIRED_LIBRARIES LAPACK::LAPACK m)
-check_symbol_exists(cblas_dgemm cblas.h ICA_CBLAS_LINKS)
-cmake_pop_check_state()
-if(NOT ICA_CBLAS_LINKS)
-  unset(ICA_CBLAS_LINKS CACHE)
-  message(FATAL_ERROR "The BLAS that was found has no C interface (cblas_dgemm): "
-    "${BLAS_LIBRARIES}. Install OpenBLAS, or choose another with -DBLA_VENDOR.")
+# Unoptimised kernels take over ten times as long, and a host project often has no build type. This
+# flag comes first, so any level that the host does name wins.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if(NOT CMAKE_CONFIGURATION_TYPES AND NOT build_type STREQUAL "DEBUG")
+  string(PREPEND CMAKE_C_FLAGS "-O3 ")
 endif()
+
+# A host's -ffast-math would compile away the checks for NaN.
+add_compile_options(-fno-fast-math)
 
 add_library(ica_internal INTERFACE)
 target_include_directories(ica_internal INTERFACE . ${PROJECT_SOURCE_DIR}/include)
@@ -95,9 +88,5 @@ file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_I
 string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
 file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(private_libraries ${LAPACK_LIBRARIES})
-list(TRANSFORM private_libraries REPLACE "^(.*)/lib([^/]+)\\.(so|a|dylib)$" "-L\\1 -l\\2")
-list(REMOVE_DUPLICATES private_libraries)
-list(JOIN private_libraries " " private_libraries)
 configure_file(${PROJECT_SOURCE_DIR}/ica.pc.in ica.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ica.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -4,5 +4,6 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
+set(CMAKE_C_STANDARD 99)
 add_executable(distributed distributed.c)
 target_link_libraries(distributed PRIVATE ica::ica MPI::MPI_C ica_warnings m)

@@ -3,7 +3,8 @@ ica_add_tests(${CMAKE_CURRENT_SOURCE_DIR})
 # The linker routes the library's calls to these functions through the tests.
 target_link_options(test_host_live PRIVATE
   "LINKER:--wrap=malloc,--wrap=pthread_create,--wrap=pthread_mutex_lock")
-target_link_options(test_host_cgroup PRIVATE "LINKER:--wrap=fopen,--wrap=pthread_create")
+target_link_options(test_host_cgroup PRIVATE
+  "LINKER:--wrap=fopen,--wrap=pthread_create,--wrap=sched_getaffinity,--wrap=sysconf")
 target_link_options(test_host_threads PRIVATE "LINKER:--wrap=pthread_create,--wrap=pthread_join")
 
 # A locale of the test's own, since the machine's set of locales is not ours to change.

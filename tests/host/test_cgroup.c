@@ -1,6 +1,8 @@
 /* The defaults of `threads` and `memory_limit` inside a container. The linker routes the library's
- * fopen() here, where each test supplies the kernel's files. */
+ * fopen() and its questions about CPUs here, where each test answers for the kernel. */
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "ledger.h"
 #include "support.h"
@@ -11,6 +13,32 @@ typedef struct kernel_file {
 
 static const kernel_file *files;
 static int threads_started;
+
+/* The machine has `present` CPUs, and the process may use the last `allowed` of them. */
+typedef struct processors {
+    int present, allowed;
+} processors;
+
+static processors cpus = {4, 4};
+
+long __real_sysconf(int);
+
+long __wrap_sysconf(int name)
+{
+    return name == _SC_NPROCESSORS_ONLN ? cpus.present : __real_sysconf(name);
+}
+
+int __wrap_sched_getaffinity(pid_t, size_t bytes, cpu_set_t *mask)
+{
+    if (bytes < CPU_ALLOC_SIZE(cpus.present)) {
+        errno = EINVAL;
+        return -1;
+    }
+    CPU_ZERO_S(bytes, mask);
+    for (int cpu = cpus.present - cpus.allowed; cpu < cpus.present; cpu++)
+        CPU_SET_S(cpu, bytes, mask);
+    return 0;
+}
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
@@ -92,16 +120,25 @@ static int starts_threads(const kernel_file *machine)
 
 TEST(a_quota_of_one_cpu_starts_no_thread)
 {
-    cpu_set_t allowed;
-    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
-    assert_int_equal(
-        starts_threads(MACHINE(VERSION_2, {"/sys/fs/cgroup/pod/cpu.max", "max 100000\n"})),
-        CPU_COUNT(&allowed) > 1);
+    assert_true(starts_threads(MACHINE(VERSION_2, {"/sys/fs/cgroup/pod/cpu.max", "max 100000\n"})));
     assert_false(
         starts_threads(MACHINE(VERSION_2, {"/sys/fs/cgroup/pod/cpu.max", "50000 100000\n"})));
     assert_false(
         starts_threads(MACHINE(VERSION_1, {"/sys/fs/cgroup/cpu/app/cpu.cfs_quota_us", "100000\n"},
                                {"/sys/fs/cgroup/cpu/app/cpu.cfs_period_us", "100000\n"})));
+}
+
+TEST(the_affinity_mask_holds_on_a_machine_of_any_size)
+{
+    static const int sizes[] = {4, 1024, 1025, 8192};
+    for (int i = 0; i < COUNT(sizes); i++) {
+        describe("%d CPUs", sizes[i]);
+        for (int allowed = 1; allowed <= 2; allowed++) {
+            cpus = (processors){sizes[i], allowed};
+            keeps_a_copy(MACHINE(ROOMY));
+            assert_near(threads_started, allowed - 1, 0);
+        }
+    }
 }
 
 int main(void)
@@ -111,6 +148,7 @@ int main(void)
         LISTED(and_every_cgroup_above_the_process),
         LISTED(a_cgroups_own_memory_counts_as_used_but_its_cached_files_do_not),
         LISTED(a_quota_of_one_cpu_starts_no_thread),
+        LISTED(the_affinity_mask_holds_on_a_machine_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

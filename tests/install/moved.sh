@@ -14,7 +14,7 @@ export PKG_CONFIG_PATH=$work/moved/$libdir/pkgconfig
 test "$(pkg-config --modversion ica)" = "$version"
 
 read -ra flags <<<"$(pkg-config --cflags --libs ica)"
-"$CC" consumer/main.c "${flags[@]}" -Wl,-rpath,"$(pkg-config --variable=libdir ica)" -o shared
+"$CC" -std=c99 consumer/main.c "${flags[@]}" -Wl,-rpath,"$(pkg-config --variable=libdir ica)" -o shared
 test "$(./shared)" = "$version"
 
 cmake -S consumer -B consumer/build -DCMAKE_PREFIX_PATH="$work/moved"
@@ -28,6 +28,9 @@ fi
 # Without the shared library, these can only have linked the static one.
 rm "moved/$libdir"/libica.so*
 read -ra flags <<<"$(pkg-config --static --cflags --libs ica)"
-"$CC" consumer/main.c "${flags[@]}" -o static
+"$CC" -std=c99 consumer/main.c "${flags[@]}" -o static
 test "$(./static)" = "$version"
 test "$(consumer/build/static)" = "$version"
+
+"$CC" -std=c99 -static consumer/main.c "${flags[@]}" -o wholly_static
+test "$(./wholly_static)" = "$version"

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES C)
+set(CMAKE_C_STANDARD 99)
 
 find_package(ica 1.0 REQUIRED)
 add_executable(shared main.c)

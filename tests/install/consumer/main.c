@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+#if __STDC_VERSION__ != 199901L
+#error "Linking libica must not change a program's own standard."
+#endif
+
 enum { ROWS = 2000 };
 
 int main(void)
