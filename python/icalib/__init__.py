@@ -4,14 +4,21 @@ The estimators follow scikit-learn's conventions. `icalib.mne` fits MNE's ICA ob
 `icalib.plot` draws; each is imported on first use.
 """
 
+import sys
 from importlib import import_module
 from types import ModuleType
 
 from ._abi import lib as _lib
-from ._fastica import FastICA, fastica
+from ._estimators.fastica import FastICA, fastica
+from ._estimators.infomax import Infomax
+from ._estimators.local_ica import LocalICA
+from ._estimators.local_regression_pca import LocalRegressionPCA
+from ._estimators.nonlinear_pca import NonlinearPCA
+from ._estimators.regression_pca import RegressionPCA
+from ._estimators.residual_pca import ResidualPCA
+from ._estimators.varieties import FuzzyCVarieties
+from ._estimators.whitening import Whitening
 from ._files import load
-from ._global import Infomax, NonlinearPCA, RegressionPCA, Whitening
-from ._local import FuzzyCVarieties, LocalICA, LocalRegressionPCA, ResidualPCA
 from ._model import Model
 from ._stages import ICAWarning, describe_options, fit, fuzzy_kurtosis
 
@@ -35,6 +42,10 @@ __all__ = [
     "fuzzy_kurtosis",
     "load",
 ]
+
+# Pickles from 1.0.0 look for their classes in these modules.
+for _released in ("_fastica", "_global", "_local"):
+    sys.modules[f"{__name__}.{_released}"] = sys.modules[__name__]
 
 
 def __getattr__(name: str) -> ModuleType:

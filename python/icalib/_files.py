@@ -4,10 +4,16 @@ import json
 import os
 from typing import Any
 
-from ._base import METADATA_KEY, Estimator
-from ._fastica import FastICA
-from ._global import Infomax, NonlinearPCA, RegressionPCA, Whitening
-from ._local import FuzzyCVarieties, LocalICA, LocalRegressionPCA, ResidualPCA
+from ._estimators.base import METADATA_KEY, Estimator
+from ._estimators.fastica import FastICA
+from ._estimators.infomax import Infomax
+from ._estimators.local_ica import LocalICA
+from ._estimators.local_regression_pca import LocalRegressionPCA
+from ._estimators.nonlinear_pca import NonlinearPCA
+from ._estimators.regression_pca import RegressionPCA
+from ._estimators.residual_pca import ResidualPCA
+from ._estimators.varieties import FuzzyCVarieties
+from ._estimators.whitening import Whitening
 from ._model import Model
 
 # Any other pair of stages is a LocalICA.

@@ -7,8 +7,10 @@ from mne.preprocessing import ICA
 from scipy.linalg import null_space
 
 from ._abi import Floats
-from ._fastica import FastICA
-from ._global import Infomax, Rotation, Whitening
+from ._estimators.fastica import FastICA
+from ._estimators.infomax import Infomax
+from ._estimators.rotation import Rotation
+from ._estimators.whitening import Whitening
 
 __all__ = ["fit"]
 

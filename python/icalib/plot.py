@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ._abi import Floats
-from ._base import Estimator
-from ._global import Whitening
+from ._estimators.base import Estimator
+from ._estimators.whitening import Whitening
 from ._model import MaskedTable, Model
 
 __all__ = ["correlations", "local_components", "pca_beside_ica", "sources", "stability"]

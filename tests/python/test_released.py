@@ -2,6 +2,8 @@
 
 import inspect
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -77,3 +79,20 @@ def test_a_pickled_estimator_clones_prints_and_refits(path, state):
         loaded.set_params(random_state=0)
     anew = kind(**loaded.get_params()).fit(X, y)
     assert_array_equal(loaded.fit(X, y).transform(X, y), anew.transform(X, y))
+
+
+def test_a_parameter_newer_than_the_pickle_takes_its_default():
+    older = icalib.LocalICA(3, alpha=0.2)
+    del older.degree, older.fuzzifier
+    assert (
+        pickle.loads(pickle.dumps(older)).get_params() == icalib.LocalICA(3, alpha=0.2).get_params()
+    )
+
+
+def test_a_pickle_loads_before_icalib_is_imported(child_environment):
+    program = "import pickle, sys; print(pickle.load(sys.stdin.buffer))"
+    pickled = opened(FOLDER / "1.0.0/varieties.pickle")[0]["fresh"]
+    output = subprocess.check_output(
+        [sys.executable, "-c", program], input=pickled, env=child_environment
+    )
+    assert output == b"FuzzyCVarieties(n_components=1)\n"

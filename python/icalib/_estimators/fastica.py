@@ -4,17 +4,19 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from ._abi import Floats
-from ._base import Options, RandomState, fitted
-from ._global import Rotation
-from ._model import Model
-from ._rows import Rows
-from ._stages import run, warn
+from .._abi import Floats
+from .._model import Model
+from .._rows import Rows
+from .._stages import run, warn
+from .attributes import fitted
+from .parameters import Options, RandomState
+from .rotation import Rotation
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
 
 Contrast = Literal["logcosh", "exp", "cube", "kurtosis"]
+
 Algorithm = Literal["auto", "parallel", "symmetric", "deflation"]
 
 

@@ -2,79 +2,41 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from joblib import cpu_count
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import (
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import r2_score
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
-from ._abi import Floats
-from ._context import OptionError, failing_together
-from ._model import MaskedTable, Model
-from ._rows import Rows, Table, as_table, column_names
-from ._stages import run, warn_of_flags
+from .._abi import Floats
+from .._context import OptionError, failing_together
+from .._model import MaskedTable, Model
+from .._rows import Rows, Table, as_table, column_names
+from .._stages import run, warn_of_flags
+from .parameters import Parameters, plain
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
 
 METADATA_KEY = "icalib.estimator"
 
-RandomState = int | np.random.RandomState | np.random.Generator | None
-Options = Mapping[str, Any] | None
-
-# scikit-learn's words for the library's.
-_WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
 
 # Attributes that scikit-learn's own transformers would read when applied; ours read the model.
 _MAP_ATTRIBUTES = ("components_", "mixing_", "mean_")
 
-T = TypeVar("T")
 
-
-class fitted(Generic[T]):
-    """An attribute fetched from the model on first use, so that a fit does not pay for it."""
-
-    def __init__(self, fetch: Callable[[Any], T]) -> None:
-        self.fetch = fetch
-        self.__doc__ = fetch.__doc__
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    @overload
-    def __get__(self, estimator: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, estimator: "Estimator", owner: type) -> T: ...
-    def __get__(self, estimator: "Estimator | None", owner: type) -> T | Self:
-        if estimator is None:
-            return self
-        try:
-            value = estimator.__dict__[self.name] = self.fetch(estimator)
-        except KeyError as missing:
-            raise AttributeError(f"this fit has no {self.name}: no array {missing}") from None
-        return value
-
-
-class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
     """Fits some stages, and applies the model that they make."""
 
-    # The library's option for each parameter that is passed on as it is.
-    _OPTIONS: ClassVar[dict[str, str]] = {}
     _NEEDS_Y: ClassVar[bool] = False
 
     model_: Model
     n_features_in_: int
-
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        """Store a constructor's arguments untouched, as scikit-learn requires."""
-        self.__dict__.update(arguments)
-        del self.self
 
     def _stages(self, has_criteria: bool) -> tuple[str, ...]:
         raise NotImplementedError
@@ -141,36 +103,6 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         if names and rows.y is not None:
             names += column_names(y) or _unnamed_criteria(rows.y.shape[1])
         return rows, self._options(), names
-
-    def _options(self) -> dict[str, Any]:
-        """The library's options, from the parameters."""
-        seed = _seed(getattr(self, "random_state", None))
-        options: dict[str, Any] = {"seed": seed, "threads": self._threads()}
-        for parameter, key in self._OPTIONS.items():
-            value = getattr(self, parameter)
-            options[key] = _WORDS.get((parameter, value), value) if type(value) is str else value
-        for key, value in (self.options or {}).items():
-            if options.get(key) is not None:
-                raise ValueError(f"options[{key!r}] is already set by a parameter")
-            options[key] = value
-        return options
-
-    def _machine_options(self) -> dict[str, Any]:
-        """The options that matter when a model is applied, too."""
-        options = self.options or {}
-        threads = options.get("threads", self._threads())
-        return {"threads": threads, "instruction_set": options.get("instruction_set")}
-
-    def _threads(self) -> int | None:
-        if self.n_jobs in (None, -1):
-            return None
-        return int(max(1, cpu_count() + 1 + self.n_jobs) if self.n_jobs < 0 else self.n_jobs)
-
-    def _in_our_terms(self, error: OptionError) -> ValueError:
-        parameters = {key: name for name, key in self._OPTIONS.items()}
-        parameters |= {"threads": "n_jobs", "seed": "random_state", "logcosh_scale": "fun_args"}
-        name = "options" if error.key in (self.options or {}) else parameters[error.key]
-        return ValueError(f"{type(self).__name__} has an invalid {name}: {error}")
 
     def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:
         stages = self._stages(rows.y is not None)
@@ -291,7 +223,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the library's model file, which `icalib.load`, C and the command all open."""
         model = self._model
-        parameters = _plain(self.get_params())
+        parameters = plain(self.get_params())
         note = {
             "class": type(self).__name__,
             "parameters": parameters,
@@ -321,36 +253,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return tags
 
 
-class Predictor(Estimator):
-    """An estimator whose model can predict its criteria."""
-
-    def predict(self, X: Any, *, cluster: int | None = None) -> Floats:
-        """Predict the criteria from X alone: by one cluster, or by all, blended by membership."""
-        X, _ = self._checked(X)
-        predictions = self._model.predict(X, cluster=cluster, **self._machine_options())
-        return predictions.ravel() if self._flat_y else predictions
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The R squared of `predict`, averaged over the criteria."""
-        self._checked_criteria(self._model, y)
-        return float(r2_score(y, self.predict(X), sample_weight=sample_weight))
-
-    @fitted
-    def r2_(self) -> Floats:
-        """Each criterion's R squared from X alone, on the fitted rows."""
-        return self._model["r2"].ravel()
-
-
 def _unnamed_criteria(count: int) -> list[str]:
     return [f"y{index}" for index in range(count)]
-
-
-def _seed(random_state: RandomState) -> int | None:
-    if random_state is None or isinstance(random_state, int | Integral):
-        return random_state
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**63))
-    return int(check_random_state(random_state).randint(2**63, dtype=np.int64))
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -358,17 +262,6 @@ def _same(first: Any, second: Any) -> bool:
     if isinstance(second, list):
         return len(first) == len(second) and all(map(np.array_equal, first, second))
     return np.array_equal(first, second)
-
-
-def _plain(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """The parameters that JSON can hold, which leaves out starts and random generators."""
-    plain = {}
-    for name, value in parameters.items():
-        if isinstance(value, Mapping):
-            plain[name] = _plain(value)
-        elif isinstance(value, np.generic | str | int | float):
-            plain[name] = np.asarray(value).item()
-    return plain
 
 
 def _skipping_bad_rows(

@@ -1,0 +1,54 @@
+"""Regression-PCA."""
+
+from typing import ClassVar
+
+from sklearn.base import RegressorMixin
+
+from .._abi import Floats
+from .attributes import fitted
+from .parameters import Options
+from .predictor import Predictor
+from .unclustered import Unclustered
+
+
+class RegressionPCA(RegressorMixin, Predictor, Unclustered):
+    """Regression-PCA: the combinations of X that best predict the criteria y.
+
+    Parameters
+    ----------
+    n_components : int, optional
+        By default as many as criteria, which makes `predict` least squares.
+    standardize : bool, optional
+        Scale each variable to variance 1 first; on by default. The criteria always are.
+    n_jobs, verbose, options
+        As for `FastICA`.
+    """
+
+    _OPTIONS: ClassVar = {"n_components": "components", "standardize": "standardize"}
+    _NEEDS_Y = True
+
+    score = Predictor.score
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        standardize: bool | None = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+        options: Options = None,
+    ) -> None:
+        self._keep(locals())
+
+    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
+        return ("rpca",)
+
+    @fitted
+    def coef_(self) -> Floats:
+        """(n_criteria, n_features): the slopes of y on X."""
+        return self._array("coefficients")
+
+    @fitted
+    def singular_values_(self) -> Floats:
+        """The root of each component's summed squared correlations with the criteria."""
+        return self._array("singular_values").ravel()
