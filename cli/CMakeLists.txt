@@ -1,25 +1,26 @@
 # The ica command. Its dependencies are its own: without them only the library is built.
+# A folder includes only those before it: base, data, reading, writing, report, verbs.
 
 include(CheckLanguage)
 check_language(CXX)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(ICA_COMMAND QUIET IMPORTED_TARGET GLOBAL glib-2.0>=2.68 sndfile)
+  # SF_FORMAT_MPEG came in libsndfile 1.1.0.
+  pkg_check_modules(ICA_COMMAND QUIET IMPORTED_TARGET GLOBAL glib-2.0>=2.68 sndfile>=1.1.0)
 endif()
 find_path(ICA_CSV_INCLUDE_DIR csv.h)
 find_library(ICA_CSV_LIBRARY csv)
 if(NOT (CMAKE_CXX_COMPILER AND ICA_COMMAND_FOUND AND ICA_CSV_INCLUDE_DIR AND ICA_CSV_LIBRARY))
-  message(STATUS "Not building the ica command: it needs libcsv, libsndfile, GLib and a C++ compiler")
+  message(STATUS "Not building the ica command: it needs libcsv, libsndfile 1.1, GLib and a C++ compiler")
   return()
 endif()
 enable_language(CXX)
 
-add_library(ica_command_number OBJECT number.cpp)
-set_target_properties(ica_command_number PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+add_library(ica_command_number OBJECT base/number.cpp)
+target_include_directories(ica_command_number PRIVATE .)
 target_link_libraries(ica_command_number PRIVATE ica_warnings)
 
 # All but main, so that tests and the fuzzer can link it. They bring their own libica.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(ica_command_parts STATIC ${sources} $<TARGET_OBJECTS:ica_command_number>)
 target_include_directories(ica_command_parts
   PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${ICA_CSV_INCLUDE_DIR})

@@ -1,22 +1,11 @@
 /* The ica command: independent components of a table or a recording. */
-#include "report.h"
-#include "text.h"
-#include "verbs.h"
+#include "base/text.h"
+#include "verbs/verbs.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool run_show(const cli_arguments *arguments, GError **error)
-{
-    g_autoptr(ica_model) model = NULL;
-    ica_ctx *ctx = arguments->ctx;
-    if (!succeeded(ctx, ica_model_load(ctx, arguments->files[0], &model), error))
-        return false;
-    report_print(ctx, model);
-    return true;
-}
 
 typedef struct cli_command {
     const char *name, *operands;
@@ -51,7 +40,7 @@ static void print_overview(FILE *stream)
 
 static bool run_command(const cli_command *command, int argc, char **argv, GError **error)
 {
-    g_auto(cli_arguments) arguments = {0};
+    g_auto(cli_arguments) arguments = {};
     if (!arguments_parse(&arguments, command->verb, argc, argv, error))
         return false;
     if (arguments.values[FLAG_HELP]) {
@@ -71,7 +60,7 @@ static bool run(int argc, char **argv, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(argv[0], commands[i].name) == 0)
             return run_command(&commands[i], argc, argv, error);
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[0]))
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", nullptr}, argv[0]))
         print_overview(stdout);
     else if (strcmp(argv[0], "--version") == 0)
         printf("ica %s\n", ica_version());
@@ -92,7 +81,7 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (run(argc - 1, argv + 1, &error) && flush_results(&error))
         return EXIT_SUCCESS;
     note("%s", error->message);

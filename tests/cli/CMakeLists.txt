@@ -1,20 +1,27 @@
 # The command's parts are tested here, in C, so that the sanitizers see them. The Python tests in
-# this folder drive the whole program.
+# these folders drive the whole program.
 
 if(NOT TARGET ica_command)
   return()
 endif()
 
-ica_add_tests(${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(helpers_cli PUBLIC ica_command_parts ica_static)
-set_target_properties(test_cli_metadata test_cli_tables test_cli_threads
-  PROPERTIES LINKER_LANGUAGE C)
+add_library(helpers_cli STATIC reading/read_as_text.c)
+target_link_libraries(helpers_cli PUBLIC ica_command_parts ica_test_support)
 
-# GLib's own allocator locks in a way that the sanitizers cannot see.
-set_tests_properties(cli.metadata cli.tables cli.threads PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
+file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
+foreach(source IN LISTS programs)
+  string(REGEX REPLACE "^.*/test_([^/]*)\\.c$" "\\1" name ${source})
+  add_executable(test_cli_${name} ${source})
+  target_link_libraries(test_cli_${name} PRIVATE helpers_cli)
+  set_target_properties(test_cli_${name} PROPERTIES LINKER_LANGUAGE C)
+  add_test(NAME cli.${name} COMMAND test_cli_${name})
+  # GLib's own allocator locks in a way that the sanitizers cannot see.
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
+endforeach()
+add_dependencies(threaded_tests test_cli_threads)
 
 # Compiled in every build, so that it cannot fall behind.
-add_library(fuzz_table_entry OBJECT fuzz_table.c)
+add_library(fuzz_table_entry OBJECT reading/fuzz_table.c)
 target_link_libraries(fuzz_table_entry PUBLIC helpers_cli)
 
 if(ICA_FUZZ)
@@ -22,5 +29,5 @@ if(ICA_FUZZ)
   target_link_libraries(fuzz_table PRIVATE fuzz_table_entry)
   target_link_options(fuzz_table PRIVATE -fsanitize=fuzzer)
   set_target_properties(fuzz_table PROPERTIES
-    LINKER_LANGUAGE C ICA_SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
+    LINKER_LANGUAGE C ICA_SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/reading/seeds)
 endif()

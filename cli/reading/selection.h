@@ -1,0 +1,30 @@
+/* Decides which of a file's columns to read, and as what. */
+#ifndef CLI_READING_SELECTION_H
+#define CLI_READING_SELECTION_H
+
+#include "data/schema.h"
+#include "reading/input.h"
+
+typedef enum cli_choice {
+    CHOSEN_COLUMNS,
+    CHOSEN_CRITERIA,
+    CHOSEN_WEIGHTS,
+    CHOSEN_IGNORE,
+    CHOSEN_CATEGORICAL,
+    CHOICES
+} cli_choice;
+
+/* What the user gave to each flag, or nullptr: names, numbers and ranges, separated by commas. */
+typedef struct cli_selection {
+    GPtrArray *lists[CHOICES];
+} cli_selection;
+
+/* The columns for a new model, or nullptr. */
+GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection, GError **error);
+
+/* Finds the positions of a model's columns. Criteria that the file lacks are taken off the list,
+ * unless `need_criteria`. */
+[[nodiscard]] bool select_for_model(const cli_input *input, const cli_selection *selection,
+                                    cli_schema *schema, bool need_criteria, GError **error);
+
+#endif

@@ -1,9 +1,0 @@
-/* The report on a model. It draws on the model alone, so `fit` and `show` print the same one. */
-#ifndef CLI_REPORT_H
-#define CLI_REPORT_H
-
-#include "common.h"
-
-void report_print(ica_ctx *ctx, const ica_model *model);
-
-#endif

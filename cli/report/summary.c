@@ -1,0 +1,115 @@
+/* The head of a report: the method, the data, and a line or two on each stage. */
+#include "report/sections.h"
+
+#include "base/text.h"
+#include "data/stages.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The longest topic, "R squared", and a gap. */
+constexpr int TOPIC_WIDTH = 11;
+
+static void print_topic(const char *topic, GString *text)
+{
+    if (text->len > 0) {
+        printf("%-*s", TOPIC_WIDTH, topic);
+        text_print_wrapped(text->str, TOPIC_WIDTH);
+    }
+    g_string_free(text, TRUE);
+}
+
+static GString *describe_method(const cli_report *report)
+{
+    const char *rotation = ica_model_rotation(report->model);
+    GString *text = g_string_new(stage_title(ica_model_projection(report->model)));
+    if (*rotation)
+        g_string_append_printf(text, ", then %s%s", stage_title(rotation),
+                               report->clusters > 1 ? " in each cluster" : "");
+    return text;
+}
+
+static GString *describe_method_flags(const cli_report *report)
+{
+    const char *rotation = ica_model_rotation(report->model);
+    GString *text = g_string_new(nullptr);
+    g_string_printf(text, "(--projection %s --rotation %s)", ica_model_projection(report->model),
+                    *rotation ? rotation : "none");
+    g_strdelimit(text->str, "_", '-');
+    return text;
+}
+
+static GString *describe_data(const cli_report *report)
+{
+    int64_t variables = ica_model_variables(report->model);
+    int64_t criteria = report->names->len - variables;
+    double rank = report_value(report, 0, "rank"),
+           dropped = report_value(report, 0, "dropped_rows");
+    GString *text = g_string_new(nullptr);
+    g_string_printf(text, "%.0f rows, %" G_GINT64_FORMAT " variable%s",
+                    report_value(report, 0, "rows"), variables, variables == 1 ? "" : "s");
+    if (rank < (double)variables)
+        g_string_append_printf(text, " of rank %.0f", rank);
+    if (criteria > 0)
+        g_string_append_printf(text, ", %" G_GINT64_FORMAT " %s", criteria,
+                               criteria == 1 ? "criterion" : "criteria");
+    if (dropped > 0)
+        g_string_append_printf(text, "; %.0f more dropped for missing values", dropped);
+    return text;
+}
+
+static GString *describe_clusters(const cli_report *report)
+{
+    GString *text = g_string_new(nullptr);
+    if (report->clusters == 1)
+        return text;
+    g_string_append_printf(text, "%" G_GINT64_FORMAT ", of sizes", report->clusters);
+    for (int64_t cluster = 0; cluster < report->clusters; cluster++)
+        g_string_append_printf(text, "%s %.1f",
+                               cluster == 0                      ? ""
+                               : cluster == report->clusters - 1 ? " and"
+                                                                 : ",",
+                               report_value(report, cluster, "size"));
+    static const char *const figures[][2] = {
+        {"objective", "objective"}, {"bic", "BIC"}, {"agreement", "agreement between starts"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        double value = report_value(report, 0, figures[i][0]);
+        if (!isnan(value))
+            g_string_append_printf(text, "; %s %.*g", figures[i][1], i < 2 ? 7 : 2, value);
+    }
+    return text;
+}
+
+static GString *describe_starts(const cli_report *report)
+{
+    GString *text = g_string_new(nullptr);
+    if (report->schema.starts > 1)
+        g_string_printf(text,
+                        "best of %" G_GINT64_FORMAT " starts; stability is how well a component "
+                        "recurs in them, up to 1",
+                        report->schema.starts);
+    else if (report->schema.starts == 1)
+        g_string_append(text, "one start; --restarts 8 would also measure stability");
+    return text;
+}
+
+static GString *describe_prediction(const cli_report *report)
+{
+    g_autoptr(GArray) r2 = report_array(report, 0, "r2");
+    GString *text = g_string_new(nullptr);
+    for (guint i = 0; i < r2->len; i++)
+        g_string_append_printf(
+            text, "%s %.3f%s", (char *)report->names->pdata[ica_model_variables(report->model) + i],
+            value_at(r2, i), i + 1 < r2->len ? ", " : " (from the variables alone)");
+    return text;
+}
+
+void print_summary(const cli_report *report)
+{
+    print_topic("Method", describe_method(report));
+    print_topic("", describe_method_flags(report));
+    print_topic("Data", describe_data(report));
+    print_topic("Clusters", describe_clusters(report));
+    print_topic("Rotation", describe_starts(report));
+    print_topic("R squared", describe_prediction(report));
+}

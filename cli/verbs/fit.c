@@ -1,0 +1,213 @@
+#include "base/text.h"
+#include "data/schema.h"
+#include "report/report.h"
+#include "verbs/method.h"
+#include "verbs/progress.h"
+#include "verbs/verbs.h"
+#include "writing/output.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Restarts are what gives each component a stability. The default is as many as keep one iteration
+ * of them all within this many multiplications. */
+constexpr double RESTART_BUDGET = 5e8;
+/* Stability is a mean over the other starts, so it takes two of those to mean anything. */
+constexpr int MOST_DEFAULT_STARTS = 8;
+constexpr int FEWEST_USEFUL_STARTS = 3;
+
+static bool load_matrix_option(const cli_arguments *arguments, const char *key, const char *path,
+                               GError **error)
+{
+    g_auto(cli_input) input = {
+        .path = path,
+        .options = {.dialect.header_line = HEADER_UNKNOWN, .threads = arguments->input.threads}};
+    g_auto(cli_dataset) data = {};
+    if (!input_open(&input, error))
+        return false;
+    g_autoptr(GPtrArray) columns = select_for_fit(&input, &(cli_selection){}, error);
+    if (!columns || !input_read(&input, columns, &data, error))
+        return false;
+    ica_matrix matrix = dataset_view(&data, columns, ROLE_VARIABLE);
+    return succeeded(arguments->ctx, ica_set_matrix(arguments->ctx, key, &matrix), error);
+}
+
+static bool load_matrix_options(const cli_arguments *arguments, GError **error)
+{
+    const ica_option *option;
+    for (int64_t index = 0; (option = ica_option_at(index)); index++) {
+        const char *path = g_hash_table_lookup(arguments->options_given, option->key);
+        if (path && option->type == ICA_OPTION_MATRIX &&
+            !load_matrix_option(arguments, option->key, path, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_doubts(const GPtrArray *columns)
+{
+    for (guint i = 0; i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        if (column->lone_category)
+            note("\"%s\" is \"%s\" in only one row; check that it is not a typo", column->name,
+                 column->lone_category);
+        if (column->counts && column->role == ROLE_VARIABLE) {
+            g_autofree char *argument = column_argument(column);
+            note("\"%s\" rises in equal steps, like a row number or a time; --ignore %s leaves it "
+                 "out",
+                 column->name, argument);
+        }
+    }
+}
+
+static void list_columns(const GPtrArray *columns, const cli_dataset *data)
+{
+    static const char *const roles[ROLES] = {"variable", "criterion", "weight"};
+    printf("%" G_GINT64_FORMAT " rows\n", data->rows);
+    for (guint i = 0; i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        printf("%5u  ", column->position + 1);
+        text_print_padded(column->name, PAGE_WIDTH / 3);
+        printf("  %s", roles[column->role]);
+        if (column->categories)
+            printf(", %u categories", column->categories->labels->len);
+        if (column->missing > 0)
+            printf(", %" G_GINT64_FORMAT " missing", column->missing);
+        putchar('\n');
+    }
+}
+
+static int64_t choose_starts(const cli_arguments *arguments, const ica_model *base, int64_t rows)
+{
+    int64_t starts = 1;
+    if (g_hash_table_contains(arguments->options_given, "initial_rotation"))
+        return 1;
+    if (g_hash_table_contains(arguments->options_given, "restarts"))
+        return ica_get_int(arguments->ctx, "restarts", &starts) == ICA_OK ? starts : 1;
+    double cost = 1;
+    for (int64_t cluster = 0; cluster < ica_model_clusters(base); cluster++)
+        cost += (double)rows * pow((double)ica_model_components(base, cluster), 2);
+    starts = (int64_t)fmin(RESTART_BUDGET / cost, MOST_DEFAULT_STARTS);
+    return starts >= FEWEST_USEFUL_STARTS ? starts : 1;
+}
+
+static ica_status run_stages(const cli_arguments *arguments, cli_method method,
+                             const ica_data *data, int64_t rows, int64_t *starts, ica_model **model)
+{
+    ica_ctx *ctx = arguments->ctx;
+    ica_status status = method.projection->project(ctx, data, model);
+    if (status != ICA_OK || !method.rotation)
+        return status;
+    g_autoptr(ica_model) base = g_steal_pointer(model);
+    *starts = choose_starts(arguments, base, rows);
+    status = ica_set_int(ctx, "restarts", *starts);
+    return status == ICA_OK ? method.rotation->rotate(ctx, data, base, model) : status;
+}
+
+/* Appends one cluster's correlations, in the form that a schema has them. */
+static bool correlate(ica_ctx *ctx, const ica_model *model, int64_t cluster, const ica_data *data,
+                      int64_t columns, GArray *hundredths, GError **error)
+{
+    int64_t components = ica_model_components(model, cluster);
+    if (components == 0)
+        return true;
+    g_auto(cli_dataset) room = {.width = columns};
+    if (!dataset_reserve(&room, components + 1, error))
+        return false;
+    const double *constant = room.values + components * columns;
+    ica_matrix table = ica_cols_f64(room.values, columns, components);
+    ica_matrix flags = ica_cols_f64(constant, columns, 1);
+    if (!succeeded(ctx, ica_correlations(ctx, model, cluster, data, &table, &flags), error))
+        return false;
+    for (int64_t i = 0; i < components * columns; i++) {
+        int8_t value =
+            (int8_t)(constant[i % columns] ? NO_CORRELATION : lround(100 * room.values[i]));
+        g_array_append_val(hundredths, value);
+    }
+    return true;
+}
+
+static bool fit_model(const cli_arguments *arguments, cli_method method, cli_schema schema,
+                      const cli_dataset *rows, ica_model **model, GError **error)
+{
+    ica_ctx *ctx = arguments->ctx;
+    ica_matrix x = dataset_view(rows, schema.columns, ROLE_VARIABLE);
+    ica_matrix y = dataset_view(rows, schema.columns, ROLE_CRITERION);
+    ica_matrix weights = dataset_view(rows, schema.columns, ROLE_WEIGHT);
+    g_autoptr(ica_data) data = nullptr;
+    progress_bar bar;
+    ica_status status =
+        ica_data_new(ctx, &x, y.cols ? &y : nullptr, weights.cols ? &weights : nullptr, &data);
+    progress_begin(&bar, ctx);
+    if (status == ICA_OK)
+        status = run_stages(arguments, method, data, rows->rows, &schema.starts, model);
+    bool fitted = succeeded(ctx, status, error);
+    progress_end(&bar, ctx);
+
+    g_autoptr(GArray) hundredths = g_array_new(TRUE, FALSE, sizeof(int8_t));
+    for (int64_t cluster = 0; fitted && cluster < ica_model_clusters(*model); cluster++)
+        fitted = correlate(ctx, *model, cluster, data, x.cols + y.cols, hundredths, error);
+    schema.correlations = (const int8_t *)hundredths->data;
+    return fitted && schema_store(ctx, &schema, model, error);
+}
+
+static bool save(ica_ctx *ctx, const ica_model *model, cli_output *output, GError **error)
+{
+    int64_t size;
+    if (!succeeded(ctx, ica_model_save_buffer(ctx, model, nullptr, 0, &size), error))
+        return false;
+    g_autoptr(GBytes) bytes = g_bytes_new_take(g_malloc(size), size);
+    void *buffer = (void *)g_bytes_get_data(bytes, nullptr);
+    if (!succeeded(ctx, ica_model_save_buffer(ctx, model, buffer, size, &size), error))
+        return false;
+    return fwrite(buffer, size, 1, output->stream) == 1 ? output_commit(output, error)
+                                                        : output_fail(output, error);
+}
+
+/* The output is opened before the fit, so that a mistyped folder does not waste it. */
+static bool fit_and_report(const cli_arguments *arguments, cli_method method, cli_schema schema,
+                           const cli_dataset *data, GError **error)
+{
+    const char *path = arguments->values[FLAG_OUTPUT];
+    g_auto(cli_output) output = {};
+    g_autoptr(ica_model) model = nullptr;
+    if (!output_open(&output, path, arguments->files, error) ||
+        !load_matrix_options(arguments, error) ||
+        !fit_model(arguments, method, schema, data, &model, error) ||
+        (path && !save(arguments->ctx, model, &output, error)))
+        return false;
+    report_print(arguments->ctx, model);
+    return true;
+}
+
+/* A model must not take the place of a table or a recording, nor be mixed into the report. */
+static bool check_model_path(const char *path, GError **error)
+{
+    bool for_data = path && (audio_container(path) ||
+                             g_regex_match_simple("^-$|\\.[ct]sv$", path, G_REGEX_CASELESS, 0));
+    return !for_data ||
+           FAIL(error, EXIT_USAGE,
+                "fit saves a model, as in -o model.ica; ica apply then writes its components to %s",
+                path);
+}
+
+bool run_fit(const cli_arguments *arguments, GError **error)
+{
+    cli_method method;
+    g_auto(cli_input) input = {.path = arguments->files[0], .options = arguments->input};
+    g_auto(cli_dataset) data = {};
+    if (!check_model_path(arguments->values[FLAG_OUTPUT], error) ||
+        !method_choose(arguments, &method, error) || !input_open(&input, error))
+        return false;
+    g_autoptr(GPtrArray) columns = select_for_fit(&input, &arguments->selection, error);
+    if (!columns || !input_read(&input, columns, &data, error))
+        return false;
+    cli_schema schema = {.columns = columns, .numbered = input_numbered_columns(&input)};
+    if (schema.numbered > 0 && !input.audio)
+        note("%s: no line names the columns, so they go by their numbers", input.path);
+    note_doubts(columns);
+    if (!arguments->values[FLAG_DRY_RUN])
+        return fit_and_report(arguments, method, schema, &data, error);
+    list_columns(columns, &data);
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Writes results as a table. */
+#ifndef CLI_WRITING_TABLE_H
+#define CLI_WRITING_TABLE_H
+
+#include "writing/output.h"
+#include "writing/results.h"
+
+[[nodiscard]] bool write_table(const cli_results *results, cli_output *output, GError **error);
+
+#endif
