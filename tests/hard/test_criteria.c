@@ -156,10 +156,8 @@ TEST(one_wild_row_does_not_spoil_a_fit_in_silence)
         planted data = plan->plant(10, ROWS);
         const ica_model *model = follow(plan, data_of(with_cell(data.x, 1e6), data.y, NONE));
         const ica_model *clean = follow(plan, data_of(data.x, data.y, NONE));
-        if (!ica_model_flags(model))
-            assert_at_least(worst_match(sources_of(model, 0, data.x, data.y),
-                                        sources_of(clean, 0, data.x, data.y)),
-                            0.9);
+        assert_false(ica_model_flags(clean) & ICA_FLAG_DOMINANT_ROW);
+        assert_flags(model, ica_model_flags(model) | ICA_FLAG_DOMINANT_ROW);
     }
 }
 

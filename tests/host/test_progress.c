@@ -101,6 +101,7 @@ TEST(the_callback_cancels_at_once_and_harms_nothing)
         ledger book = {0};
         ica_ctx *ctx = counted_context(&book);
         ica_model *model;
+        assert_at_least(whole->reports, 2);
         for (int64_t report = 1; report <= whole->reports / 2; report *= 3) {
             listener *ear = new_listener(ctx, report);
             assert_int_equal(run_recipe(ctx, plan, data, &model), ICA_ERR_CANCELLED);

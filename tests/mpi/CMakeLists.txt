@@ -1,3 +1,13 @@
+# ica_mpi.h compiles against MPI 5's standard ABI, in the oldest language versions promised.
+foreach(standard c99 c++11)
+  string(REGEX REPLACE "[0-9]" "" language ${standard})
+  add_test(NAME mpi.version_5_${standard} COMMAND ${CMAKE_C_COMPILER} -fsyntax-only
+    -x ${language} -std=${standard} -Werror -Wall -Wextra -Wconversion
+    -pedantic-errors -Wno-unused-function
+    -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}/version_5
+    ${PROJECT_SOURCE_DIR}/include/ica/ica_mpi.h)
+endforeach()
+
 find_package(MPI QUIET COMPONENTS C)
 if(NOT MPI_C_FOUND OR NOT MPIEXEC_EXECUTABLE OR CMAKE_CROSSCOMPILING)
   message(STATUS "MPI was not found, so its tests are left out")
@@ -25,11 +35,22 @@ endfunction()
 
 add_library(helpers_mpi OBJECT shard.c other_blas.c ../stream/reader.c)
 target_link_libraries(helpers_mpi PUBLIC ica_test_support MPI::MPI_C)
-target_link_options(helpers_mpi INTERFACE "LINKER:--wrap=cblas_dgemm,--wrap=dsyevd_")
+
+# The routines are read from the library's source, so one that other_blas.c lacks fails to link.
+file(GLOB algebra ${PROJECT_SOURCE_DIR}/lib/linalg/*.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${algebra})
+foreach(source IN LISTS algebra)
+  file(READ ${source} text)
+  string(REGEX MATCHALL "(cblas_[a-z0-9]+|[a-z0-9]+_)\\(" routines "${text}")
+  list(TRANSFORM routines REPLACE "(.*)\\(" "LINKER:--wrap=\\1")
+  target_link_options(helpers_mpi INTERFACE ${routines})
+endforeach()
+
 foreach(name agreement errors traffic)
   add_executable(test_mpi_${name} test_${name}.c)
   target_link_libraries(test_mpi_${name} PRIVATE helpers_mpi)
 endforeach()
+target_link_options(test_mpi_agreement PRIVATE "LINKER:--wrap=pthread_create")
 ica_add_mpi_test(agreement_1 test_mpi_agreement 1)
 ica_add_mpi_test(agreement_2 test_mpi_agreement 2)
 ica_add_mpi_test(agreement_3 test_mpi_agreement 3)

@@ -1,27 +1,31 @@
-/* The linker routes the library's calls here, so that one process can seem to have another BLAS:
- * one that rounds its products otherwise, and prefers the other sign of each eigenvector. */
+/* The linker routes every call that the library makes to the BLAS or LAPACK here, so that one
+ * process can seem to have others: ones that round otherwise, and prefer the other sign of each
+ * vector. */
 #include "shard.h"
 
-int has_other_blas;
+bool has_other_blas;
 
-typedef void dgemm_fn(int layout, int transpose_a, int transpose_b, int m, int n, int k,
-                      double alpha, const double *a, int lda, const double *b, int ldb, double beta,
-                      double *c, int ldc);
-typedef void dsyevd_fn(const char *job, const char *triangle, const int *n, double *a,
-                       const int *lda, double *values, double *work, const int *work_size,
-                       int *integer_work, const int *integer_work_size, int *info,
-                       size_t job_length, size_t triangle_length);
-dgemm_fn __real_cblas_dgemm;
-dsyevd_fn __real_dsyevd_;
+/* By some fifty units in the last place, so that the change outlives a logarithm and a sum. */
+static void round_otherwise(double *value)
+{
+    if (has_other_blas)
+        *value *= 1 + 1e-14;
+}
+
+static void flip_signs(double *vectors, int count)
+{
+    for (int i = 0; has_other_blas && i < count; i++)
+        vectors[i] = -vectors[i];
+}
 
 void __wrap_cblas_dgemm(int layout, int transpose_a, int transpose_b, int m, int n, int k,
                         double alpha, const double *a, int lda, const double *b, int ldb,
                         double beta, double *c, int ldc)
 {
+    extern typeof(__wrap_cblas_dgemm) __real_cblas_dgemm;
     __real_cblas_dgemm(layout, transpose_a, transpose_b, m, n, k, alpha, a, lda, b, ldb, beta, c,
                        ldc);
-    if (has_other_blas)
-        *c = nextafter(*c, 0);
+    round_otherwise(c);
 }
 
 void __wrap_dsyevd_(const char *job, const char *triangle, const int *n, double *a, const int *lda,
@@ -29,8 +33,58 @@ void __wrap_dsyevd_(const char *job, const char *triangle, const int *n, double 
                     const int *integer_work_size, int *info, size_t job_length,
                     size_t triangle_length)
 {
+    extern typeof(__wrap_dsyevd_) __real_dsyevd_;
     __real_dsyevd_(job, triangle, n, a, lda, values, work, work_size, integer_work,
                    integer_work_size, info, job_length, triangle_length);
-    for (int i = 0; has_other_blas && *work_size != -1 && i < *n * *lda; i++)
-        a[i] = -a[i];
+    round_otherwise(values);
+    flip_signs(a, *n * *lda);
+}
+
+void __wrap_dsbevd_(const char *job, const char *triangle, const int *n, const int *diagonals,
+                    double *band, const int *ldab, double *values, double *vectors, const int *ldz,
+                    double *work, const int *work_size, int *integer_work,
+                    const int *integer_work_size, int *info, size_t job_length,
+                    size_t triangle_length)
+{
+    extern typeof(__wrap_dsbevd_) __real_dsbevd_;
+    __real_dsbevd_(job, triangle, n, diagonals, band, ldab, values, vectors, ldz, work, work_size,
+                   integer_work, integer_work_size, info, job_length, triangle_length);
+    round_otherwise(values);
+    flip_signs(vectors, *n * *ldz);
+}
+
+void __wrap_dgesdd_(const char *job, const int *m, const int *n, double *a, const int *lda,
+                    double *values, double *u, const int *ldu, double *vt, const int *ldvt,
+                    double *work, const int *work_size, int *integer_work, int *info,
+                    size_t job_length)
+{
+    extern typeof(__wrap_dgesdd_) __real_dgesdd_;
+    __real_dgesdd_(job, m, n, a, lda, values, u, ldu, vt, ldvt, work, work_size, integer_work, info,
+                   job_length);
+    round_otherwise(values);
+    flip_signs(u, *ldu * (*m < *n ? *m : *n));
+    flip_signs(vt, *ldvt * *n);
+}
+
+void __wrap_dpotf2_(const char *triangle, const int *n, double *a, const int *lda, int *info,
+                    size_t triangle_length)
+{
+    extern typeof(__wrap_dpotf2_) __real_dpotf2_;
+    __real_dpotf2_(triangle, n, a, lda, info, triangle_length);
+    round_otherwise(a);
+}
+
+void __wrap_dtrti2_(const char *triangle, const char *unit, const int *n, double *a, const int *lda,
+                    int *info, size_t triangle_length, size_t unit_length)
+{
+    extern typeof(__wrap_dtrti2_) __real_dtrti2_;
+    __real_dtrti2_(triangle, unit, n, a, lda, info, triangle_length, unit_length);
+    round_otherwise(a);
+}
+
+void __wrap_dgetf2_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info)
+{
+    extern typeof(__wrap_dgetf2_) __real_dgetf2_;
+    __real_dgetf2_(m, n, a, lda, pivots, info);
+    round_otherwise(a);
 }

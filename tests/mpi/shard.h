@@ -9,7 +9,7 @@
 extern int rank, ranks;
 
 /* While it is set, this process's BLAS and LAPACK give other, equally right answers. */
-extern int has_other_blas;
+extern bool has_other_blas;
 
 /* Runs the tests between MPI's start and end. */
 #define RUN_ON_RANKS(tests) (begin_ranks(), end_ranks(cmocka_run_group_tests(tests, NULL, NULL)))

@@ -95,29 +95,63 @@ TEST(weights_dropped_rows_and_starts_are_sharded_like_the_rows)
     assert_near(value_of(together, 0, "dropped_rows"), value_of(alone, 0, "dropped_rows"), 0);
 }
 
-TEST(processes_may_differ_in_threads_memory_and_kernels)
+TEST(processes_may_differ_in_memory_and_kernels)
 {
     FOR_RECIPES (plan) {
         planted whole = plan->plant(6, 1201);
         set_options("cluster_restarts=3");
         const ica_model *alone = follow(plan, data_of(whole.x, whole.y, NONE));
         if (rank == 1)
-            set_options("threads=1 memory_limit=0 instruction_set=baseline");
+            set_options("memory_limit=0 instruction_set=baseline");
         assert_model_near(follow_together(plan, shard_of(whole, uneven), NONE), alone, tolerance);
     }
+}
+
+static int threads_started;
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*start)(void *), void *argument)
+{
+    extern typeof(__wrap_pthread_create) __real_pthread_create;
+    threads_started++;
+    return __real_pthread_create(thread, attributes, start, argument);
+}
+
+TEST(or_in_their_threads)
+{
+    const recipe plan = {"large", nullptr, ica_fcv, ica_fastica, ""};
+    planted mine = shard_of(three_planes(6, 100'000), uneven);
+    set_options("clusters=3 cluster_restarts=1 cluster_max_iter=8 max_iter=4 threads=1");
+    const ica_model *unthreaded = follow_together(&plan, mine, NONE);
+    threads_started = 0;
+    set_int("threads", rank == 0 ? 2 : 1);
+    assert_same_model(follow_together(&plan, mine, NONE), unthreaded);
+    assert_int_equal(threads_started > 0, rank == 0);
+}
+
+static void assert_another_blas_changes_nothing(const recipe *plan, planted whole)
+{
+    const ica_model *alone = follow(plan, data_of(whole.x, whole.y, NONE));
+    has_other_blas = rank == 1;
+    const ica_model *together = follow_together(plan, shard_of(whole, uneven), NONE);
+    has_other_blas = false;
+    assert_model_near(together, alone, tolerance);
 }
 
 TEST(or_in_their_blas)
 {
     FOR_RECIPES (plan) {
-        planted whole = plan->plant(6, 1201);
         set_options("cluster_restarts=3");
-        const ica_model *alone = follow(plan, data_of(whole.x, whole.y, NONE));
-        has_other_blas = rank == 1;
-        const ica_model *together = follow_together(plan, shard_of(whole, uneven), NONE);
-        has_other_blas = 0;
-        assert_model_near(together, alone, tolerance);
+        assert_another_blas_changes_nothing(plan, plan->plant(6, 1201));
     }
+}
+
+/* Matrices of order 64 or less go to another routine. */
+TEST(also_on_a_wide_table)
+{
+    const recipe plan = {"wide", nullptr, ica_whiten, nullptr, ""};
+    generator random = {6};
+    assert_another_blas_changes_nothing(&plan, (planted){.x = random_normals(&random, 300, 70)});
 }
 
 TEST(or_in_whether_they_stream_their_rows)
@@ -168,8 +202,10 @@ int main(void)
         LISTED(the_first_or_the_last_shard_may_be_empty),
         LISTED(each_process_may_see_one_cluster_only),
         LISTED(weights_dropped_rows_and_starts_are_sharded_like_the_rows),
-        LISTED(processes_may_differ_in_threads_memory_and_kernels),
+        LISTED(processes_may_differ_in_memory_and_kernels),
+        LISTED(or_in_their_threads),
         LISTED(or_in_their_blas),
+        LISTED(also_on_a_wide_table),
         LISTED(or_in_whether_they_stream_their_rows),
         LISTED(correlations_cover_the_rows_of_all_and_transforms_stay_local),
     };
