@@ -44,7 +44,7 @@ typedef struct ica_progress {
     const char *stage; /**< The function at work, without its prefix: "fcv", "fastica", ... */
     double fraction;   /**< A rough share of the call that is done; never falls, at most 1. */
     int64_t cluster;   /**< The cluster that a rotation is working on; otherwise 0. */
-    int64_t run;       /**< Counts the call's descents: each start, sample and cluster has one. */
+    int64_t run;       /**< Counts the call's runs: each start, sample and cluster has one. */
     int64_t iteration; /**< Steps taken in this run. */
     double objective;  /**< What this run minimises. */
     double residual;   /**< What this run compares with its tolerance. */

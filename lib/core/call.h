@@ -1,6 +1,6 @@
-/* One call of a public function: its scratch, threads, progress and way out.
+/* One call of a public function: its scratch, threads, progress and failure.
  *
- * A call owns no resource but its arena and its crew, and icai_run() puts both away. So a failure
+ * A call owns no resource but its arena and its pool, and icai_run() puts both away. So a failure
  * needs no unwinding: icai_fail() jumps straight back there, and the code in between can be written
  * as expressions. Only the calling thread may fail, and only while no job is open, no lock is held
  * and no callback of the host is on the stack.
@@ -9,15 +9,10 @@
 #define ICAI_CALL_H
 
 #include "core/context.h"
+#include "core/pool.h"
 #include "core/random.h"
-#include "core/threads.h"
 
 #include <setjmp.h>
-
-typedef enum icai_call_kind {
-    ICAI_LOCAL,     /* this process alone; keeps its scratch, so that a repeat allocates nothing */
-    ICAI_COLLECTIVE /* every rank together; gives most of its scratch back */
-} icai_call_kind;
 
 typedef struct icai_call {
     ica_ctx *ctx;
@@ -28,25 +23,20 @@ typedef struct icai_call {
     int64_t threads;      /* 0 until first needed */
     double work;          /* operations in the passes so far */
     int64_t memory_limit; /* -1 until first needed */
-    icai_crew crew;
+    icai_pool pool;
     ica_progress progress;
     double span_start, span_size; /* the part of the call that the current run fills */
     double first_residual;
     double last_report;
     uint64_t fingerprint; /* of the results that every rank should have computed alike */
-    bool dictated;        /* they have not, so all take rank 0's */
+    bool follows_rank_0;  /* they have not, so all take rank 0's */
     bool disagreed;
-    bool settled; /* the other ranks already know how this call ends */
-    jmp_buf way_out;
+    bool ranks_know_status; /* the other ranks already know how this call ends */
+    jmp_buf on_failure;
 } icai_call;
 
-typedef void (*icai_body_fn)(icai_call *call, void *arguments);
-
-ica_status icai_run(ica_ctx *ctx, const char *name, icai_call_kind kind, icai_body_fn body,
-                    void *arguments);
-
-ICAI_PRINTF(3)
-_Noreturn void icai_fail(icai_call *call, ica_status status, const char *format, ...);
+[[noreturn]] ICAI_PRINTF(3) void icai_fail(icai_call *call, ica_status status, const char *format,
+                                           ...);
 
 /* Fails unless `status` is ICA_OK, keeping the message that came with it. */
 void icai_require(icai_call *call, ica_status status);
@@ -73,7 +63,7 @@ static inline void icai_rewind(icai_call *call, icai_mark mark)
     icai_arena_rewind(&call->ctx->scratch, mark);
 }
 
-/* Hires up to `wanted` workers, the caller included, and returns how many the call may use. */
-int64_t icai_hire(icai_call *call, int64_t wanted);
+/* Starts up to `wanted` workers, the caller included, and returns how many the call may use. */
+int64_t icai_start_workers(icai_call *call, int64_t wanted);
 
 #endif

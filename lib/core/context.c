@@ -41,11 +41,11 @@ ica_ctx *ica_ctx_new(void)
 
 ica_ctx *ica_ctx_new_with_allocator(ica_allocate_fn allocate, ica_release_fn release, void *user)
 {
-    ica_ctx *ctx = allocate && release ? allocate(user, sizeof *ctx) : NULL;
+    ica_ctx *ctx = allocate && release ? allocate(user, sizeof *ctx) : nullptr;
     if (ctx) {
         *ctx = (ica_ctx){.scratch.allocator = {allocate, release, user}, .ranks.size = 1};
         ctx->widest = icai_widest_instruction_set();
-        ica_reset(ctx, NULL);
+        icai_reset_options(&ctx->options, &ctx->scratch.allocator);
     }
     return ctx;
 }
@@ -54,7 +54,7 @@ void ica_ctx_free(ica_ctx *ctx)
 {
     if (!ctx)
         return;
-    ica_reset(ctx, NULL);
+    icai_reset_options(&ctx->options, &ctx->scratch.allocator);
     icai_arena_clear(&ctx->scratch, 0);
     icai_release(&ctx->scratch.allocator, ctx);
 }

@@ -29,7 +29,7 @@ struct ica_ctx {
     char message[ICAI_MESSAGE_SIZE];
 };
 
-ICAI_PRINTF(2) __attribute__((cold)) void icai_set_message(ica_ctx *ctx, const char *format, ...);
+[[gnu::cold]] ICAI_PRINTF(2) void icai_set_message(ica_ctx *ctx, const char *format, ...);
 
 /* Sets the message and gives `status`: the way to fail for functions that hold no resources. */
 #define icai_refuse(ctx, status, ...) (icai_set_message(ctx, __VA_ARGS__), (status))

@@ -28,7 +28,7 @@ static int64_t read_number(const char *folder, const char *name, const char *lab
     char text[TEXT_SIZE];
     read_text(folder, name, text);
     const char *found = strstr(text, label);
-    return found ? strtoll(found + strlen(label), NULL, 10) : 0;
+    return found ? strtoll(found + strlen(label), nullptr, 10) : 0;
 }
 
 /* A cgroup's own limit, read under the names of both versions; INT64_MAX if it sets none. */
@@ -73,8 +73,8 @@ static int64_t tightest_limit(const char *controller, limit_fn limit_of)
     snprintf(wanted, sizeof wanted, ",%s,", controller);
     snprintf(version_1, sizeof version_1, "/sys/fs/cgroup/%s", controller);
     int64_t tightest = INT64_MAX;
-    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        char *list = strchr(line, ':'), *end = list ? strchr(list + 1, ':') : NULL;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(nullptr, "\n", &rest)) {
+        char *list = strchr(line, ':'), *end = list ? strchr(list + 1, ':') : nullptr;
         if (!end)
             continue;
         *list = *end = ',';

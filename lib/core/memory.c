@@ -12,8 +12,8 @@
 #endif
 
 /* Small enough that malloc serves it from its heap, with no system call or fresh pages. */
-static const size_t SMALLEST_BLOCK = 96 << 10;
-static const size_t HUGE_PAGE = 2 << 20;
+constexpr size_t SMALLEST_BLOCK = 96 << 10;
+constexpr size_t HUGE_PAGE = 2 << 20;
 
 struct icai_arena_block {
     icai_arena_block *next;
@@ -21,19 +21,17 @@ struct icai_arena_block {
     size_t size;
 };
 
-static void *system_allocate(void *user, size_t bytes)
+static void *system_allocate(void *, size_t bytes)
 {
-    (void)user;
     return malloc(bytes);
 }
 
-static void system_release(void *user, void *block)
+static void system_release(void *, void *block)
 {
-    (void)user;
     free(block);
 }
 
-const icai_allocator icai_system_allocator = {system_allocate, system_release, NULL};
+const icai_allocator icai_system_allocator = {system_allocate, system_release, nullptr};
 
 void *icai_allocate(const icai_allocator *allocator, size_t bytes)
 {
@@ -54,7 +52,7 @@ static size_t padding(uintptr_t position, size_t alignment)
 static icai_arena_block *new_block(icai_arena *arena, size_t size, size_t alignment)
 {
     if (size > SIZE_MAX / 2)
-        return NULL;
+        return nullptr;
     icai_arena_block *block = icai_allocate(&arena->allocator, sizeof *block + alignment + size);
     if (block) {
         char *end_of_header = (char *)(block + 1);
@@ -92,7 +90,7 @@ void *icai_arena_take(icai_arena *arena, size_t bytes)
     icai_mark *top = &arena->top;
     size_t padded = bytes + padding(bytes, ICAI_ALIGNMENT);
     if ((!top->block || top->block->size - top->used < padded) && !advance(arena, padded))
-        return NULL;
+        return nullptr;
     char *start = top->block->start + top->used;
     top->used += padded;
     ASAN_UNPOISON_MEMORY_REGION(start, bytes);
@@ -106,7 +104,7 @@ void *icai_arena_take_bulk(icai_arena *arena, size_t bytes)
     size_t alignment = huge ? HUGE_PAGE : ICAI_ALIGNMENT;
     icai_arena_block *block = new_block(arena, bytes + padding(bytes, alignment), alignment);
     if (!block)
-        return NULL;
+        return nullptr;
 #ifdef MADV_HUGEPAGE
     if (huge)
         madvise(block->start, block->size, MADV_HUGEPAGE);
@@ -136,7 +134,7 @@ void icai_arena_rewind(icai_arena *arena, icai_mark mark)
 
 void icai_arena_clear(icai_arena *arena, size_t keep)
 {
-    icai_arena_rewind(arena, (icai_mark){0});
+    icai_arena_rewind(arena, (icai_mark){});
     icai_arena_block **link = &arena->first;
     for (; *link && (*link)->size <= keep; link = &(*link)->next)
         keep -= (*link)->size;

@@ -4,8 +4,6 @@
 
 #include "ica/ica.h"
 
-#include <stdbool.h>
-
 typedef struct icai_allocator {
     ica_allocate_fn allocate;
     ica_release_fn release;

@@ -1,4 +1,4 @@
-/* The values of the options, as the stages read them. */
+/* The table of options, and their values as the stages read them. */
 #ifndef ICAI_OPTIONS_H
 #define ICAI_OPTIONS_H
 
@@ -40,7 +40,29 @@ static inline bool icai_is(const icai_setting *setting, const char *word)
     return strcmp(setting->word, word) == 0;
 }
 
-/* Frees a matrix option, leaving the context's message as it is. */
-void icai_clear_matrix(ica_ctx *ctx, icai_setting *setting);
+typedef struct icai_option {
+    ica_option about;
+    size_t offset;
+    double initial;
+    double least;
+    double most;
+} icai_option;
+
+/* NULL if there is none. */
+const icai_option *icai_option_named(const char *key);
+
+icai_setting *icai_setting_of(const icai_options *options, const icai_option *option);
+
+/* The setting's word is NULL if the option has no such choice. */
+icai_setting icai_word_setting(const icai_option *option, const char *word);
+icai_setting icai_number_setting(const icai_option *option, int64_t integer, double real);
+
+/* `allocator` is the one that holds the copies of matrices. */
+void icai_reset_option(icai_options *options, const icai_option *option,
+                       const icai_allocator *allocator);
+void icai_reset_options(icai_options *options, const icai_allocator *allocator);
+
+/* With zeros in place of those that concern only the machine that runs a fit. */
+icai_options icai_portable_options(icai_options options);
 
 #endif

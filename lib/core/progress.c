@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-static const double HEARTBEAT_SECONDS = 0.1;
+constexpr double HEARTBEAT_SECONDS = 0.1;
 
 static void tell_host(icai_call *call)
 {

@@ -4,7 +4,7 @@
 
 #include "core/call.h"
 
-/* Begins a descent that fills the next `share` of the call, or with 0 goes on in the present one.
+/* Begins a run that fills the next `share` of the call, or with 0 goes on in the present one.
  */
 void icai_begin_run(icai_call *call, double share);
 

@@ -28,9 +28,9 @@ static inline double icai_uniform(icai_random *random)
     return (double)(icai_random_bits(random) >> 11) * 0x1p-53;
 }
 
-/* Bell-shaped with mean 0, which is all that a random direction needs. It uses no libm, so every
+/* Roughly normal with mean 0, which is all that a random direction needs. It uses no libm, so every
  * machine starts from the same bits. */
-static inline double icai_bell(icai_random *random)
+static inline double icai_near_normal(icai_random *random)
 {
     double sum = -2;
     for (int i = 0; i < 4; i++)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const int64_t LONGEST_SUM = 1 << 30;
+constexpr int64_t LONGEST_SUM = 1 << 30;
 
 /* The count that a rank announces when its call is over. */
 enum { NO_MORE = -1 };
@@ -26,44 +26,44 @@ static ica_status host_sum(icai_call *call, double *values, int64_t count)
  * failure may be a lack of memory. */
 static ica_status share_failure(icai_call *call)
 {
-    int64_t teller = 0;
+    int64_t failed_rank = 0;
     double status = 0;
-    for (; teller < call->ranks.size; teller++) {
-        status = teller == call->ranks.rank ? call->status : ICA_OK;
+    for (; failed_rank < call->ranks.size; failed_rank++) {
+        status = failed_rank == call->ranks.rank ? call->status : ICA_OK;
         if (host_sum(call, &status, 1) != ICA_OK)
             return ICA_ERR_CALLBACK;
         if (status != ICA_OK)
             break;
     }
-    double letters[ICAI_MESSAGE_SIZE] = {0};
-    char message[ICAI_MESSAGE_SIZE] = {0};
-    for (int i = 0; teller == call->ranks.rank && call->ctx->message[i]; i++)
+    double letters[ICAI_MESSAGE_SIZE] = {};
+    char message[ICAI_MESSAGE_SIZE] = {};
+    for (int i = 0; failed_rank == call->ranks.rank && call->ctx->message[i]; i++)
         letters[i] = (unsigned char)call->ctx->message[i];
     if (host_sum(call, letters, ICAI_MESSAGE_SIZE) != ICA_OK)
         return ICA_ERR_CALLBACK;
     for (int i = 0; i < ICAI_MESSAGE_SIZE - 1; i++)
         message[i] = (char)(unsigned char)letters[i];
-    return icai_refuse(call->ctx, (ica_status)status, "rank %" PRId64 ": %s", teller, message);
+    return icai_refuse(call->ctx, (ica_status)status, "rank %" PRId64 ": %s", failed_rank, message);
 }
 
 /* Opens every exchange. A rank that has failed cannot know the length of the others' next sum, but
  * it can always join this one, whose length is fixed. The ranks also compare a token, such as the
  * length to come: it is the same on all just when the pieces of its hash have no variance. */
-static ica_status roll_call(icai_call *call, uint64_t token, const char *what)
+static ica_status synchronise(icai_call *call, uint64_t token, const char *what)
 {
     uint64_t hash = icai_hash(call->fingerprint, token);
     double high = (double)(hash >> 52), low = (double)(hash & 0xFFF),
            size = (double)call->ranks.size;
-    double roll[] = {call->status != ICA_OK, high, high * high, low, low * low};
-    ica_status status = host_sum(call, roll, ICAI_LENGTH(roll));
-    if (status == ICA_OK && roll[0] > 0)
+    double header[] = {call->status != ICA_OK, high, high * high, low, low * low};
+    ica_status status = host_sum(call, header, ICAI_LENGTH(header));
+    if (status == ICA_OK && header[0] > 0)
         status = share_failure(call);
     if (status == ICA_OK &&
-        (roll[1] * roll[1] != size * roll[2] || roll[3] * roll[3] != size * roll[4])) {
+        (header[1] * header[1] != size * header[2] || header[3] * header[3] != size * header[4])) {
         status = icai_refuse(call->ctx, ICA_ERR_ARGUMENT, "the processes differ in %s", what);
         call->disagreed = true;
     }
-    call->settled = status != ICA_OK;
+    call->ranks_know_status = status != ICA_OK;
     return status;
 }
 
@@ -73,15 +73,15 @@ void icai_sum_over_ranks(icai_call *call, double *values, int64_t count)
 {
     if (call->ranks.size == 1 || count == 0)
         return;
-    icai_require(call, roll_call(call, (uint64_t)count, NEXT_STEP));
+    icai_require(call, synchronise(call, (uint64_t)count, NEXT_STEP));
     ica_status status = host_sum(call, values, count);
-    call->settled = status != ICA_OK;
+    call->ranks_know_status = status != ICA_OK;
     icai_require(call, status);
 }
 
 static uint64_t hash_of_options(icai_options options)
 {
-    options.threads = options.memory_limit = options.instruction_set = (icai_setting){0};
+    options = icai_portable_options(options);
     icai_setting settings[sizeof options / sizeof(icai_setting)];
     memcpy(settings, &options, sizeof options);
     uint64_t hash = 0;
@@ -100,21 +100,21 @@ void icai_require_same_task(icai_call *call, int64_t variables, int64_t criteria
     if (call->ranks.size == 1)
         return;
     uint64_t columns = icai_hash((uint64_t)variables, (uint64_t)criteria);
-    icai_require(call, roll_call(call, columns, "their numbers of columns"));
-    icai_require(call, roll_call(call, hash_of_options(*call->options), "their options"));
+    icai_require(call, synchronise(call, columns, "their numbers of columns"));
+    icai_require(call, synchronise(call, hash_of_options(*call->options), "their options"));
 }
 
-void icai_settle_with_ranks(icai_call *call)
+void icai_end_with_ranks(icai_call *call)
 {
-    if (call->ranks.size > 1 && !call->settled)
-        call->status = roll_call(call, (uint64_t)NO_MORE, NEXT_STEP);
+    if (call->ranks.size > 1 && !call->ranks_know_status)
+        call->status = synchronise(call, (uint64_t)NO_MORE, NEXT_STEP);
 }
 
 void icai_agree(icai_call *call, double *values, int64_t count)
 {
     if (call->ranks.size == 1)
         return;
-    if (call->dictated) {
+    if (call->follows_rank_0) {
         if (call->ranks.rank != 0)
             memset(values, 0, (size_t)count * sizeof *values);
         icai_sum_over_ranks(call, values, count);
@@ -161,7 +161,7 @@ void icai_count_over_ranks(icai_call *call, int64_t own, int64_t *before, int64_
 
 bool icai_true_on_all_ranks(icai_call *call, bool own)
 {
-    double dissent = !own;
-    icai_sum_over_ranks(call, &dissent, 1);
-    return dissent == 0;
+    double false_on = !own;
+    icai_sum_over_ranks(call, &false_on, 1);
+    return false_on == 0;
 }

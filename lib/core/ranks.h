@@ -22,7 +22,7 @@ bool icai_true_on_all_ranks(icai_call *call, bool own);
  * concern their own machine. */
 void icai_require_same_task(icai_call *call, int64_t variables, int64_t criteria);
 
-/* The last word of a call: if any rank has failed, all take its status and message. */
-void icai_settle_with_ranks(icai_call *call);
+/* The last exchange of a call: if any rank has failed, all take its status and message. */
+void icai_end_with_ranks(icai_call *call);
 
 #endif

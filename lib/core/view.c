@@ -4,18 +4,19 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 
 /* Beyond any address space, yet small enough that offsets in bytes cannot overflow. */
-static const int64_t LONGEST_REACH = INT64_C(1) << 58;
+constexpr int64_t LONGEST_REACH = INT64_C(1) << 58;
 
 static bool within_reach(int64_t count, int64_t stride)
 {
     int64_t reach;
-    return count <= LONGEST_REACH && !__builtin_mul_overflow(count, stride, &reach) &&
-           reach <= LONGEST_REACH && reach >= -LONGEST_REACH;
+    return count <= LONGEST_REACH && !ckd_mul(&reach, count, stride) && reach <= LONGEST_REACH &&
+           reach >= -LONGEST_REACH;
 }
 
-static const char *defect(const ica_matrix *view)
+static const char *problem_with(const ica_matrix *view)
 {
     if (!view)
         return "is NULL";
@@ -29,13 +30,13 @@ static const char *defect(const ica_matrix *view)
         return "is not aligned for its type";
     if (!within_reach(view->rows, view->row_stride) || !within_reach(view->cols, view->col_stride))
         return "has a size or stride that no memory could hold";
-    return NULL;
+    return nullptr;
 }
 
 ica_status icai_check_input(ica_ctx *ctx, const char *name, const ica_matrix *view, int64_t rows,
                             int64_t cols)
 {
-    const char *problem = defect(view);
+    const char *problem = problem_with(view);
     if (problem)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT, "%s %s", name, problem);
     if (rows != ICAI_ANY && view->rows != rows)

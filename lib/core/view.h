@@ -4,8 +4,6 @@
 
 #include "ica/ica.h"
 
-#include <stdbool.h>
-
 /* In place of an expected size. */
 enum { ICAI_ANY = -1 };
 
@@ -47,10 +45,10 @@ static inline bool icai_is_plain_view(const ica_matrix *view, int64_t rows, int6
 }
 
 /* Whether a view is usable and has the given shape. If not, the context's message says why. */
-ica_status icai_check_input(ica_ctx *ctx, const char *name, const ica_matrix *view, int64_t rows,
-                            int64_t cols);
-ica_status icai_check_output(ica_ctx *ctx, const char *name, const ica_matrix *view, int64_t rows,
-                             int64_t cols);
+[[nodiscard]] ica_status icai_check_input(ica_ctx *ctx, const char *name, const ica_matrix *view,
+                                          int64_t rows, int64_t cols);
+[[nodiscard]] ica_status icai_check_output(ica_ctx *ctx, const char *name, const ica_matrix *view,
+                                           int64_t rows, int64_t cols);
 
 /* Names a cell that is NaN, infinite or, failing that, negative. Returns `status`. */
 ica_status icai_refuse_cell(ica_ctx *ctx, ica_status status, const char *name, int64_t row,

@@ -6,7 +6,7 @@
 
 /* The one exponential that a contrast needs. For log cosh it is (1 + exp(-2|y|)) / 2, which is also
  * cosh y / exp|y| and 1 / (1 + tanh|y|). */
-INLINE vec decay_at(icai_contrast kind, vec y)
+INLINE vec decay_at(icai_contrast_kind kind, vec y)
 {
     if (kind == ICAI_EXP)
         return power_of_two(y * y * (-LOG2_E / 2));
@@ -15,10 +15,10 @@ INLINE vec decay_at(icai_contrast kind, vec y)
 
 /* G(y), but for the logarithm in log cosh; g(y); and g'(y) - g'(0). */
 typedef struct contrast_terms {
-    vec value, score, slope;
+    vec value, score, derivative;
 } contrast_terms;
 
-INLINE contrast_terms terms_at(icai_contrast kind, vec y, const vec *decay)
+INLINE contrast_terms terms_at(icai_contrast_kind kind, vec y, const vec *decay)
 {
     vec square = y * y;
     if (kind == ICAI_VARIANCE)
@@ -36,7 +36,7 @@ INLINE contrast_terms terms_at(icai_contrast kind, vec y, const vec *decay)
 /* Without weights the factors are multiplied up, and one logarithm serves the column. */
 INLINE vec sum_of_logarithms(const vec *factors, const vec *weights, int64_t vectors)
 {
-    _Static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
+    static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
     vec even = splat(!weights), odd = even;
     for (int64_t v = 0; v < vectors; v += 2)
         if (weights) {
@@ -52,16 +52,16 @@ INLINE vec sum_of_logarithms(const vec *factors, const vec *weights, int64_t vec
 }
 
 /* In several short loops, of which a processor can overlap many more turns than of one long one. */
-INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec *weights,
-                            int64_t vectors, vec *scores, vec *slopes, icai_contrast_sums *sums,
-                            icai_lookahead *ahead)
+INLINE void contrast_column(icai_contrast_kind kind, bool weighted, vec *y, const vec *weights,
+                            int64_t vectors, vec *scores, vec *derivatives,
+                            icai_contrast_sums *sums, icai_lookahead *ahead)
 {
     column decay;
     for (int64_t v = 0; (kind == ICAI_LOGCOSH || kind == ICAI_EXP) && v < vectors; v++)
         decay[v] = decay_at(kind, y[v]);
-    vec value = {0}, slope = {0}, fourth = {0};
+    vec value = {0}, derivative = {0}, fourth = {0};
     if (kind == ICAI_LOGCOSH)
-        value = sum_of_logarithms(decay, weighted ? weights : NULL, vectors);
+        value = sum_of_logarithms(decay, weighted ? weights : nullptr, vectors);
     for (int64_t v = 0; v < vectors; v++) {
         look_ahead(ahead);
         vec weight = splat(1), square = y[v] * y[v];
@@ -69,49 +69,50 @@ INLINE void contrast_column(icai_contrast kind, bool weighted, vec *y, const vec
             weight = weights[v];
         contrast_terms terms = terms_at(kind, y[v], &decay[v]);
         value += weight * terms.value;
-        slope += weight * terms.slope;
+        derivative += weight * terms.derivative;
         fourth += weight * square * square;
-        if (slopes) {
-            slopes[v] = weight * (terms.slope + (real)icai_slope_at_zero(kind));
+        if (derivatives) {
+            derivatives[v] = weight * (terms.derivative + (real)icai_derivative_at_zero(kind));
             y[v] = square;
         }
         scores[v] = weight * terms.score;
     }
     sums->value += lane_sum(value);
-    sums->slope += lane_sum(slope);
+    sums->derivative += lane_sum(derivative);
     sums->fourth += lane_sum(fourth);
 }
 
-INLINE void contrast_columns(icai_contrast kind, column *y, int64_t cols, const vec *weights,
-                             int64_t rows, column *scores, column *slopes, icai_contrast_sums *sums,
-                             icai_lookahead *ahead)
+INLINE void contrast_columns(icai_contrast_kind kind, column *y, int64_t cols, const vec *weights,
+                             int64_t rows, column *scores, column *derivatives,
+                             icai_contrast_sums *sums, icai_lookahead *ahead)
 {
     icai_lookahead own = *ahead;
     for (int64_t i = 0; i < cols; i++) {
-        vec *own_slopes = slopes ? slopes[i] : NULL;
+        vec *own_derivatives = derivatives ? derivatives[i] : nullptr;
         if (weights)
-            contrast_column(kind, true, y[i], weights, rows / LANES, scores[i], own_slopes,
+            contrast_column(kind, true, y[i], weights, rows / LANES, scores[i], own_derivatives,
                             sums + i, &own);
         else
-            contrast_column(kind, false, y[i], NULL, rows / LANES, scores[i], own_slopes, sums + i,
-                            &own);
+            contrast_column(kind, false, y[i], nullptr, rows / LANES, scores[i], own_derivatives,
+                            sums + i, &own);
     }
     *ahead = own;
 }
 
-static void contrast(icai_contrast kind, void *y, int64_t cols, const void *weights, int64_t rows,
-                     void *scores, void *slopes, icai_contrast_sums *sums, icai_lookahead *ahead)
+static void contrast(icai_contrast_kind kind, void *y, int64_t cols, const void *weights,
+                     int64_t rows, void *scores, void *derivatives, icai_contrast_sums *sums,
+                     icai_lookahead *ahead)
 {
     if (kind == ICAI_LOGCOSH)
-        contrast_columns(ICAI_LOGCOSH, y, cols, weights, rows, scores, slopes, sums, ahead);
+        contrast_columns(ICAI_LOGCOSH, y, cols, weights, rows, scores, derivatives, sums, ahead);
     else if (kind == ICAI_KURTOSIS)
-        contrast_columns(ICAI_KURTOSIS, y, cols, weights, rows, scores, slopes, sums, ahead);
+        contrast_columns(ICAI_KURTOSIS, y, cols, weights, rows, scores, derivatives, sums, ahead);
     else if (kind == ICAI_EXP)
-        contrast_columns(ICAI_EXP, y, cols, weights, rows, scores, slopes, sums, ahead);
+        contrast_columns(ICAI_EXP, y, cols, weights, rows, scores, derivatives, sums, ahead);
     else if (kind == ICAI_SKEW)
-        contrast_columns(ICAI_SKEW, y, cols, weights, rows, scores, slopes, sums, ahead);
+        contrast_columns(ICAI_SKEW, y, cols, weights, rows, scores, derivatives, sums, ahead);
     else
-        contrast_columns(ICAI_VARIANCE, y, cols, weights, rows, scores, slopes, sums, ahead);
+        contrast_columns(ICAI_VARIANCE, y, cols, weights, rows, scores, derivatives, sums, ahead);
 }
 
 #endif

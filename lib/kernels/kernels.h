@@ -18,24 +18,24 @@ enum {
 };
 
 /* G, whose derivative g is the score. */
-typedef enum icai_contrast {
+typedef enum icai_contrast_kind {
     ICAI_LOGCOSH,  /* log cosh y */
     ICAI_KURTOSIS, /* y^4 / 4 */
     ICAI_EXP,      /* 1 - exp(-y^2 / 2) */
     ICAI_SKEW,     /* y^3 / 3 */
     ICAI_VARIANCE  /* y^2 / 2, whose scores give covariances */
-} icai_contrast;
+} icai_contrast_kind;
 
-static inline double icai_slope_at_zero(icai_contrast contrast)
+static inline double icai_derivative_at_zero(icai_contrast_kind contrast)
 {
     return contrast == ICAI_KURTOSIS || contrast == ICAI_SKEW ? 0 : 1;
 }
 
 /* Weighted sums over one column, to each of which a row of zeros adds nothing. */
 typedef struct icai_contrast_sums {
-    double value;  /* G(y) */
-    double slope;  /* g'(y) - g'(0) */
-    double fourth; /* y^4 */
+    double value;      /* G(y) */
+    double derivative; /* g'(y) - g'(0) */
+    double fourth;     /* y^4 */
 } icai_contrast_sums;
 
 /* Weighted sums over one column of r = (x - center) scale. */
@@ -89,10 +89,10 @@ typedef struct icai_kernels {
     void (*center)(const double *in, int64_t cols, icai_frame frame, const double *row_factors,
                    int64_t rows, void *out);
 
-    /* scores = weight g(y), which may overwrite y. If `slopes` is not NULL, it gets weight g'(y),
-     * and y becomes y^2. NULL weights are all 1. */
-    void (*contrast)(icai_contrast contrast, void *y, int64_t cols, const void *weights,
-                     int64_t rows, void *scores, void *slopes, icai_contrast_sums *sums,
+    /* scores = weight g(y), which may overwrite y. If `derivatives` is not NULL, it gets weight
+     * g'(y), and y becomes y^2. NULL weights are all 1. */
+    void (*contrast)(icai_contrast_kind contrast, void *y, int64_t cols, const void *weights,
+                     int64_t rows, void *scores, void *derivatives, icai_contrast_sums *sums,
                      icai_lookahead *ahead);
 
     /* The rest are only in the tables for double. */

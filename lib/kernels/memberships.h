@@ -7,7 +7,7 @@
 #include <float.h>
 
 /* Smaller shares become 0: they change no sum, but their products would be subnormal and slow. */
-static const double LEAST_SHARE = 1e-20;
+constexpr double LEAST_SHARE = 1e-20;
 
 INLINE vec flushed(vec share)
 {

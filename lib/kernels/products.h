@@ -14,7 +14,7 @@
         SIZE_CASE(name, 5, most, statement)                                                        \
         SIZE_CASE(name, 6, most, statement)                                                        \
     default:                                                                                       \
-        __builtin_unreachable();                                                                   \
+        unreachable();                                                                             \
     }
 #define SIZE_CASE(name, value, most, statement)                                                    \
     case value:                                                                                    \

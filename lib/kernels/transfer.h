@@ -1,6 +1,6 @@
 /* Between the caller's views, of any strides and either type, and tiles of doubles.
  *
- * `poison` gathers 0 times each value, so it stays 0 just while they are all finite.
+ * `finite_check` gathers 0 times each value, so it stays 0 just while they are all finite.
  */
 #ifndef ICAI_TRANSFER_H
 #define ICAI_TRANSFER_H
@@ -67,7 +67,7 @@ INLINE int64_t rows_in_squares(const ica_matrix *view, bool consecutive, int64_t
 INLINE vec load_squares(ica_matrix view, int64_t first, const int64_t *picks, int64_t count,
                         column *tile)
 {
-    vec poison = {0};
+    vec finite_check = {0};
     for (int64_t j = 0; j < count; j += LANES)
         for (int64_t col = 0; col < view.cols; col += LANES) {
             int64_t start = square_start(col, view.cols);
@@ -78,19 +78,19 @@ INLINE vec load_squares(ica_matrix view, int64_t first, const int64_t *picks, in
                 square[l] = read_vector(view.type, view.data, row * view.row_stride + start);
                 zero += 0 * square[l];
             }
-            poison += zero;
+            finite_check += zero;
             transpose(square);
             UNROLL
             for (int l = 0; l < LANES; l++)
                 if (l < view.cols)
                     tile[start + l][j / LANES] = square[l];
         }
-    return poison;
+    return finite_check;
 }
 
 INLINE vec load_columns(ica_matrix view, int64_t first, int64_t count, column *tile)
 {
-    vec poison = {0};
+    vec finite_check = {0};
     for (int64_t col = 0; col < view.cols; col++) {
         vec zero = {0};
         for (int64_t v = 0; v < count / LANES; v++) {
@@ -99,9 +99,9 @@ INLINE vec load_columns(ica_matrix view, int64_t first, int64_t count, column *t
             tile[col][v] = values;
             zero += 0 * values;
         }
-        poison += zero;
+        finite_check += zero;
     }
-    return poison;
+    return finite_check;
 }
 
 INLINE bool load_as(ica_type type, ica_matrix view, int64_t first, const int64_t *picks,
@@ -110,9 +110,9 @@ INLINE bool load_as(ica_type type, ica_matrix view, int64_t first, const int64_t
     view.type = type;
     bool by_column = view.row_stride == 1 && !picks;
     int64_t done = by_column ? count / LANES * LANES : rows_in_squares(&view, !picks, count);
-    vec poison = by_column ? load_columns(view, first, done, (column *)tile)
-                           : load_squares(view, first, picks, done, (column *)tile);
-    bool finite = lane_sum(poison) == 0;
+    vec finite_check = by_column ? load_columns(view, first, done, (column *)tile)
+                                 : load_squares(view, first, picks, done, (column *)tile);
+    bool finite = lane_sum(finite_check) == 0;
     for (int64_t col = 0; col < view.cols && done < count; col++)
         for (int64_t j = done; j < count; j++) {
             double value = icai_cell(&view, picks ? picks[j] : first + j, col);
@@ -132,7 +132,7 @@ static bool load(const ica_matrix *view, int64_t first, const int64_t *picks, in
 /* What a narrow row's vector spills is overwritten by the rows that follow. */
 INLINE vec store_squares(const column *tile, ica_matrix view, int64_t first, int64_t count)
 {
-    vec poison = {0};
+    vec finite_check = {0};
     for (int64_t j = 0; j < count; j += LANES)
         for (int64_t col = 0; col < view.cols; col += LANES) {
             int64_t start = square_start(col, view.cols);
@@ -145,19 +145,20 @@ INLINE vec store_squares(const column *tile, ica_matrix view, int64_t first, int
             for (int l = 0; l < LANES; l++)
                 zero += 0 * write_vector(view.type, icai_writable(&view),
                                          (first + j + l) * view.row_stride + start, square[l]);
-            poison += zero;
+            finite_check += zero;
         }
-    return poison;
+    return finite_check;
 }
 
 INLINE vec store_columns(const column *tile, ica_matrix view, int64_t first, int64_t count)
 {
-    vec poison = {0};
+    vec finite_check = {0};
     for (int64_t col = 0; col < view.cols; col++)
         for (int64_t v = 0; v < count / LANES; v++)
-            poison += 0 * write_vector(view.type, icai_writable(&view),
-                                       col * view.col_stride + first + v * LANES, tile[col][v]);
-    return poison;
+            finite_check +=
+                0 * write_vector(view.type, icai_writable(&view),
+                                 col * view.col_stride + first + v * LANES, tile[col][v]);
+    return finite_check;
 }
 
 INLINE bool store_as(ica_type type, const double *tile, ica_matrix view, int64_t first,
@@ -166,9 +167,9 @@ INLINE bool store_as(ica_type type, const double *tile, ica_matrix view, int64_t
     view.type = type;
     bool by_column = view.row_stride == 1;
     int64_t done = by_column ? count / LANES * LANES : rows_in_squares(&view, true, count);
-    vec poison = by_column ? store_columns((const column *)tile, view, first, done)
-                           : store_squares((const column *)tile, view, first, done);
-    bool finite = lane_sum(poison) == 0;
+    vec finite_check = by_column ? store_columns((const column *)tile, view, first, done)
+                                 : store_squares((const column *)tile, view, first, done);
+    bool finite = lane_sum(finite_check) == 0;
     for (int64_t j = done; j < count; j++)
         for (int64_t col = 0; col < view.cols; col++)
             finite &= 0 * write_cell(&view, first + j, col, tile[col * ICAI_TILE + j]) == 0;
@@ -195,7 +196,7 @@ INLINE vec map_block(int width, const icai_row_map *map, const ica_matrix *in, i
                      int64_t first, const ica_matrix *out)
 {
     int64_t stride = icai_round_up(map->outputs, ICAI_MOST_LANES);
-    vec sum[RUN] = {0}, poison = {0};
+    vec sum[RUN] = {0}, finite_check = {0};
     for (int64_t k = 0; k < map->inputs; k++) {
         double deviation = icai_cell(in, row, k) - map->center[k];
         UNROLL
@@ -206,24 +207,25 @@ INLINE vec map_block(int width, const icai_row_map *map, const ica_matrix *in, i
     UNROLL
     for (int v = 0; v < width; v++) {
         loose_floats rounded;
-        poison += 0 * write_vector(out->type, out->type == ICA_FLOAT64 ? (void *)&sum[v] : &rounded,
-                                   0, sum[v]);
+        finite_check +=
+            0 * write_vector(out->type, out->type == ICA_FLOAT64 ? (void *)&sum[v] : &rounded, 0,
+                             sum[v]);
         UNROLL
         for (int l = 0; l < LANES; l++)
             if (first + v * LANES + l < map->outputs)
                 icai_set_cell(out, row, first + v * LANES + l, sum[v][l]);
     }
-    return poison;
+    return finite_check;
 }
 
 INLINE bool map_rows_as(icai_row_map map, ica_matrix in, ica_matrix out)
 {
-    vec poison = {0};
+    vec finite_check = {0};
     for (int64_t row = 0; row < in.rows; row++)
         for (int64_t i = 0; i < map.outputs; i += (int64_t)RUN * LANES)
             WITH_CONSTANT(width, icai_min(RUN, icai_divide_up(map.outputs - i, LANES)), RUN,
-                          poison += map_block(width, &map, &in, row, i, &out))
-    return lane_sum(poison) == 0;
+                          finite_check += map_block(width, &map, &in, row, i, &out))
+    return lane_sum(finite_check) == 0;
 }
 
 static bool map_rows(const icai_row_map *map, const ica_matrix *in, const ica_matrix *out)

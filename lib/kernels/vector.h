@@ -65,11 +65,7 @@ enum { RUN = 4 };
 #define EACH_LANE(f, a) LANES_16(f, a, 0)
 #endif
 
-#if defined(__clang__) || __GNUC__ >= 12
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (bits){__VA_ARGS__})
-#endif
+#define SHUFFLE __builtin_shufflevector
 
 /* Swaps the odd runs of `span` lanes in a with the even runs in b. Doing so for each power of two
  * transposes a square of vectors. */

@@ -36,7 +36,7 @@ static void unlock_blas(void)
 
 /* A child must not inherit the lock from a thread that it does not have. This runs after the BLAS's
  * own constructor, so a fork takes the lock before the BLAS stops its threads. */
-__attribute__((constructor)) static void guard_forks(void)
+[[gnu::constructor]] static void guard_forks(void)
 {
     pthread_atfork(lock_blas, unlock_blas, unlock_blas);
 }

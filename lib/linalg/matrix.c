@@ -38,7 +38,7 @@ icai_mat icai_random_matrix(icai_call *call, int64_t rows, int64_t cols)
 {
     icai_mat result = blank(call, rows, cols);
     EACH_ELEMENT (result, i, j)
-        ICAI_AT(result, i, j) = icai_bell(&call->random);
+        ICAI_AT(result, i, j) = icai_near_normal(&call->random);
     return result;
 }
 
@@ -71,7 +71,7 @@ icai_mat icai_side_by_side(icai_call *call, icai_mat left, icai_mat right)
     return result;
 }
 
-icai_mat icai_between(icai_call *call, icai_mat left, icai_mat a, icai_mat right)
+icai_mat icai_scale_rows_cols(icai_call *call, icai_mat left, icai_mat a, icai_mat right)
 {
     icai_mat result = blank(call, a.rows, a.cols);
     EACH_ELEMENT (a, i, j)
@@ -179,7 +179,7 @@ double icai_sum(icai_mat a)
 double icai_dot(icai_mat a, icai_mat b)
 {
     enum { PARTS = 8 };
-    double parts[PARTS] = {0};
+    double parts[PARTS] = {};
     int64_t whole = a.col_stride == 1 && b.col_stride == 1 ? a.cols / PARTS * PARTS : 0;
     for (int64_t i = 0; i < a.rows; i++) {
         for (int64_t j = 0; j < whole; j += PARTS)

@@ -74,8 +74,8 @@ icai_mat icai_plus(icai_call *call, icai_mat a, double factor, icai_mat b);
 icai_mat icai_side_by_side(icai_call *call, icai_mat left, icai_mat right);
 
 /* diag(left) a diag(right), for vectors left and right; an empty one stands for ones. */
-icai_mat icai_between(icai_call *call, icai_mat left, icai_mat a, icai_mat right);
-#define ICAI_NONE ((icai_mat){0})
+icai_mat icai_scale_rows_cols(icai_call *call, icai_mat left, icai_mat a, icai_mat right);
+#define ICAI_NONE ((icai_mat){})
 
 /* Element by element. The reciprocal of 0 is 0, and so is the root of a negative. */
 icai_mat icai_reciprocals(icai_call *call, icai_mat a);
@@ -94,7 +94,8 @@ void icai_scale(icai_mat a, double factor);
 void icai_add(icai_mat to, double factor, icai_mat b);
 
 /* Copies into a view of the caller's, after checking its shape. */
-ica_status icai_copy_out(ica_ctx *ctx, const char *name, icai_mat a, const ica_matrix *out);
+[[nodiscard]] ica_status icai_copy_out(ica_ctx *ctx, const char *name, icai_mat a,
+                                       const ica_matrix *out);
 
 /* Over all the elements. */
 double icai_sum(icai_mat a);

@@ -24,8 +24,8 @@ int64_t icai_count_above(icai_mat descending, double floor)
 icai_mat icai_principal_whitener(icai_call *call, icai_eigen covariance, int64_t count)
 {
     icai_mat deviations = icai_roots(call, icai_col_range(covariance.values, 0, count));
-    return icai_between(call, icai_reciprocals(call, deviations),
-                        icai_row_range(covariance.vectors, 0, count), ICAI_NONE);
+    return icai_scale_rows_cols(call, icai_reciprocals(call, deviations),
+                                icai_row_range(covariance.vectors, 0, count), ICAI_NONE);
 }
 
 icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance)
@@ -40,7 +40,7 @@ icai_eigen icai_left_axes(icai_call *call, icai_mat a)
     if (icai_count_above(quick.values, 1e-8 * quick.values.values[0]) == a.rows)
         return quick;
     icai_svd svd = icai_svd_of(call, a);
-    return (icai_eigen){icai_between(call, ICAI_NONE, svd.values, svd.values),
+    return (icai_eigen){icai_scale_rows_cols(call, ICAI_NONE, svd.values, svd.values),
                         icai_transposed(svd.left)};
 }
 
@@ -97,5 +97,5 @@ icai_mat icai_unit_rows(icai_call *call, icai_mat a)
     icai_mat lengths = icai_zeros(call, 1, a.rows);
     for (int64_t i = 0; i < a.rows; i++)
         lengths.values[i] = icai_length(icai_row(a, i));
-    return icai_between(call, icai_reciprocals(call, lengths), a, ICAI_NONE);
+    return icai_scale_rows_cols(call, icai_reciprocals(call, lengths), a, ICAI_NONE);
 }

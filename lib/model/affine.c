@@ -10,7 +10,7 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
     icai_mat matrix = map->matrix;
     if (map->center.values) {
         tile->kernels->center(in, matrix.cols, (icai_frame){map->center.values, map->scale.values},
-                              NULL, tile->rows, scratch);
+                              nullptr, tile->rows, scratch);
         in = scratch;
     }
     tile->kernels->combine(matrix.values, matrix.rows, matrix.cols, in, tile->rows, out,
@@ -36,7 +36,7 @@ icai_mat icai_model_scale(icai_call *call, const ica_model *model, int64_t first
     return icai_reciprocals(call, icai_col_range(model->scale, first, count));
 }
 
-static _Noreturn void lack_criteria(icai_call *call)
+[[noreturn]] static void lack_criteria(icai_call *call)
 {
     icai_fail(call, ICA_ERR_ARGUMENT,
               "y is missing, but this model needs the criteria to take their part out of x");

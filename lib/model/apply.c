@@ -1,5 +1,6 @@
 /* Transforming rows: to sources, back, without some components, and to memberships. */
 #include "core/progress.h"
+#include "core/run.h"
 #include "core/view.h"
 #include "model/affine.h"
 
@@ -34,7 +35,7 @@ static bool map_tile(const void *shared, const icai_tile *tile)
         return tile->kernels->store(mapped, job->out, tile->first, tile->count);
     }
     icai_apply_affine(&job->map, tile, tile->values, rest, mapped);
-    icai_apply_affine(&(icai_affine){.matrix = job->mixing}, tile, mapped, NULL, rest);
+    icai_apply_affine(&(icai_affine){.matrix = job->mixing}, tile, mapped, nullptr, rest);
     for (int64_t i = 0; i < job->mixing.rows; i++) {
         const double *x = ICAI_COLUMN(tile->values, i);
         double *part = ICAI_COLUMN(rest, i);
@@ -47,7 +48,7 @@ static bool map_tile(const void *shared, const icai_tile *tile)
 static void run_mapping(icai_call *call, icai_rows rows, const char *name, mapping job)
 {
     icai_mat matrix = job.map.matrix;
-    bool removing = job.mixing.values != NULL;
+    bool removing = job.mixing.values != nullptr;
     icai_require(call, icai_check_output(call->ctx, name, job.out, rows.count,
                                          removing ? job.mixing.rows : matrix.rows));
     icai_run_pass(call, &rows,

@@ -1,13 +1,14 @@
 /* The table that gives a cluster's components their meaning. */
+#include "core/run.h"
 #include "core/view.h"
 #include "linalg/dense.h"
 #include "model/affine.h"
-#include "pass/survey.h"
+#include "pass/column_stats.h"
 
 #include <math.h>
 
 /* A variance under this share of the column's overall one is rounding. */
-static const double LEAST_VARIANCE = 1e-24;
+constexpr double LEAST_VARIANCE = 1e-24;
 
 typedef struct ranging {
     icai_part part;
@@ -20,7 +21,8 @@ static bool range_tile(const void *shared, const icai_tile *tile)
     const ranging *job = shared;
     const icai_rule *rule = job->part.rule;
     double *belongs = tile->scratch;
-    const double *u = rule ? icai_share_out(rule, tile, ICAI_COLUMN(belongs, 1)).memberships : NULL;
+    const double *u =
+        rule ? icai_memberships_of(rule, tile, ICAI_COLUMN(belongs, 1)).memberships : nullptr;
     for (int64_t j = 0; j < tile->count; j++) {
         int64_t best = 0;
         for (int64_t c = 1; rule && c < rule->clusters; c++)
@@ -29,21 +31,21 @@ static bool range_tile(const void *shared, const icai_tile *tile)
     }
     for (int64_t col = 0; col < job->width; col++)
         icai_widen_range(ICAI_COLUMN(tile->values, col), belongs, 1, tile->count,
-                         tile->peaks + 2 * col);
+                         tile->maxima + 2 * col);
     return true;
 }
 
 static icai_mat constant_columns(icai_call *call, icai_part part)
 {
     ranging job = {part, icai_width(part.rows)};
-    const double *peaks =
+    const double *maxima =
         icai_run_pass(call, part.rows,
-                      &(icai_pass){range_tile, &job, .peaks = 2 * job.width,
+                      &(icai_pass){range_tile, &job, .maxima = 2 * job.width,
                                    .scratch = 1 + icai_rule_scratch(part.rule),
                                    .work = 32 * job.width + icai_rule_work(part.rule)});
     icai_mat constant = icai_zeros(call, job.width, 1);
     for (int64_t col = 0; col < job.width; col++)
-        constant.values[col] = peaks[2 * col + 1] <= -peaks[2 * col];
+        constant.values[col] = maxima[2 * col + 1] <= -maxima[2 * col];
     return constant;
 }
 
@@ -87,17 +89,16 @@ static void correlate(icai_call *call, void *arguments)
                      icai_check_output(ctx, "constant", asked->constant, icai_width(&rows), 1));
 
     const icai_rule *rule = icai_rule_of(call, asked->model, rows.table.y.cols > 0);
-    icai_survey *survey =
-        icai_survey_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
-    const icai_moments *moments = &icai_moments_by_rule(call, survey, rule)[asked->cluster];
+    icai_column_stats *stats =
+        icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
+    const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
     icai_mat unmixing = icai_source_map(call, cluster).matrix;
-    icai_mat map = icai_between(call, ICAI_NONE, unmixing,
-                                icai_col_range(survey->deviations, 0, unmixing.cols));
+    icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing,
+                                        icai_col_range(stats->deviations, 0, unmixing.cols));
     icai_mat table = correlation_table(call, moments, map);
     /* Every rank takes part, whether or not its caller wants the dashes. */
     if (asked->constant || call->ranks.size > 1) {
-        icai_mat constant =
-            constant_columns(call, (icai_part){&survey->rows, rule, asked->cluster});
+        icai_mat constant = constant_columns(call, (icai_part){&stats->rows, rule, asked->cluster});
         if (asked->constant)
             icai_require(call, icai_copy_out(ctx, "constant", constant, asked->constant));
     }

@@ -1,6 +1,7 @@
 /* Saving and loading, to paths and buffers. */
 #include "core/machine.h"
 #include "model/format.h"
+#include "model/pack.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +38,7 @@ static int read_file(const char *path, unsigned char *bytes, int64_t capacity, i
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return errno;
-    struct stat about = {0};
+    struct stat about = {};
     int error = fstat(file, &about) == 0 ? unfit_kind(&about) : errno;
     *size = about.st_size;
     if (error == 0)
@@ -102,7 +103,7 @@ static void save(icai_call *call, void *arguments)
     const saving *job = arguments;
     icai_require(call, icai_check_cluster(call->ctx, job->model, 0));
     require_path(call, job->path);
-    int64_t size = icai_encode(job->model, NULL);
+    int64_t size = icai_encode(job->model, nullptr);
     unsigned char *bytes = icai_bulk(call, size, 1);
     icai_encode(job->model, bytes);
     require_io(call, "write", job->path, replace_file(job->path, bytes, size));
@@ -121,7 +122,7 @@ ica_status ica_model_save_buffer(ica_ctx *ctx, const ica_model *model, void *buf
         return status;
     if (!size)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT, "size is NULL");
-    *size = icai_encode(model, NULL);
+    *size = icai_encode(model, nullptr);
     if (buffer && capacity < *size)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT,
                            "the model needs %" PRId64 " bytes, but the capacity is %" PRId64, *size,
@@ -136,7 +137,7 @@ static ica_model *draft_from_path(icai_call *call, const void *path)
     require_path(call, path);
     unsigned char header[ICAI_HEADER_BYTES];
     int64_t size = 0, capacity = 0;
-    unsigned char *bytes = NULL;
+    unsigned char *bytes = nullptr;
     /* Again if the file was replaced between the two readings. */
     while (!bytes || size > capacity) {
         require_io(call, "read", path, read_file(path, header, sizeof header, &capacity));

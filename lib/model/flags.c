@@ -1,5 +1,4 @@
-/* The reasons not to trust a fit. */
-#include "model/model.h"
+#include "model/flags.h"
 
 /* In the order of their bits. */
 static const struct flag {
@@ -27,17 +26,17 @@ static const struct flag *find(uint32_t flag)
     for (int64_t bit = 0; bit < ICAI_LENGTH(table); bit++)
         if (flag == 1U << bit)
             return &table[bit];
-    return NULL;
+    return nullptr;
 }
 
 const char *ica_flag_name(uint32_t flag)
 {
-    return find(flag) ? find(flag)->name : NULL;
+    return find(flag) ? find(flag)->name : nullptr;
 }
 
 const char *ica_flag_text(uint32_t flag)
 {
-    return find(flag) ? find(flag)->text : NULL;
+    return find(flag) ? find(flag)->text : nullptr;
 }
 
 uint32_t ica_model_flags(const ica_model *model)

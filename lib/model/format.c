@@ -1,6 +1,7 @@
 #include "model/format.h"
 
-#include "model/arrays.h"
+#include "model/named_arrays.h"
+#include "model/validate.h"
 
 #include <inttypes.h>
 
@@ -91,10 +92,11 @@ int64_t icai_encode(const ica_model *model, unsigned char *bytes)
     put_word(&out, (uint64_t)names);
     for (int64_t i = 0; i < names; i++)
         put_text(&out, model->names[i]);
-    put_word(&out, (uint64_t)model->note_count);
-    for (const icai_note *note = model->notes; note < model->notes + model->note_count; note++) {
-        put_text(&out, note->key);
-        put_string(&out, note->bytes, (size_t)note->size);
+    put_word(&out, (uint64_t)model->metadata_count);
+    for (const icai_metadata *entry = model->metadata;
+         entry < model->metadata + model->metadata_count; entry++) {
+        put_text(&out, entry->key);
+        put_string(&out, entry->bytes, (size_t)entry->size);
     }
     put_word(&length, (uint64_t)out.at + WORD);
     put_word(&out, bytes ? checksum(bytes, out.at) : 0);
@@ -108,7 +110,7 @@ typedef struct reader {
     int64_t left;
 } reader;
 
-static _Noreturn void damaged(icai_call *call, const char *how)
+[[noreturn]] static void damaged(icai_call *call, const char *how)
 {
     icai_fail(call, ICA_ERR_FORMAT, "the model is damaged: %s", how);
 }
@@ -179,21 +181,22 @@ static void get_labels(reader *in, ica_model *model)
     int64_t count = get_count(in, 0, in->left / WORD);
     if (count != 0 && count != model->variables + model->criteria)
         damaged(in->call, "it has the wrong number of names");
-    const char **names = count ? ICAI_NEW(in->call, const char *, count) : NULL;
+    const char **names = count ? ICAI_NEW(in->call, const char *, count) : nullptr;
     for (int64_t i = 0; i < count; i++)
         names[i] = get_text(in);
     model->names = names;
 
-    count = get_count(in, 0, ICAI_MOST_NOTES);
-    icai_note *notes = ICAI_NEW(in->call, icai_note, count);
-    model->notes = notes;
-    for (icai_note *note = notes; note < notes + count; note++, model->note_count++) {
-        note->key = get_text(in);
-        if (!*note->key || strlen(note->key) > ICAI_LONGEST_KEY ||
-            ica_model_metadata(model, note->key, NULL))
+    count = get_count(in, 0, ICAI_MOST_METADATA);
+    icai_metadata *metadata = ICAI_NEW(in->call, icai_metadata, count);
+    model->metadata = metadata;
+    for (icai_metadata *entry = metadata; entry < metadata + count;
+         entry++, model->metadata_count++) {
+        entry->key = get_text(in);
+        if (!*entry->key || strlen(entry->key) > ICAI_LONGEST_KEY ||
+            ica_model_metadata(model, entry->key, nullptr))
             damaged(in->call, "a metadata key is empty, too long or repeated");
-        note->size = get_count(in, 0, in->left);
-        note->bytes = (const char *)get_bytes(in, note->size);
+        entry->size = get_count(in, 0, in->left);
+        entry->bytes = (const char *)get_bytes(in, entry->size);
     }
 }
 
@@ -234,16 +237,16 @@ ica_model *icai_decode(icai_call *call, const unsigned char *bytes, int64_t size
         get_count(&in, 1, icai_min(ICAI_MOST_CLUSTERS, in.left / SMALLEST_CLUSTER));
     model->clusters = ICAI_NEW(call, icai_cluster, model->cluster_count);
     model->projection = get_stage(
-        &in, (const char *const[]){"whiten", "rpca", "fcv", "local_rpca", "residual_pca", NULL});
+        &in, (const char *const[]){"whiten", "rpca", "fcv", "local_rpca", "residual_pca", nullptr});
     model->rotation =
-        get_stage(&in, (const char *const[]){"", "fastica", "infomax", "nonlinear_pca", NULL});
+        get_stage(&in, (const char *const[]){"", "fastica", "infomax", "nonlinear_pca", nullptr});
     for (int64_t cluster = -1; cluster < model->cluster_count; cluster++)
         get_arrays(&in, model, cluster);
     get_labels(&in, model);
     if (in.left != 0)
         damaged(call, "bytes are left over at its end");
-    const char *array, *defect = icai_defect(model, &array);
-    if (defect)
-        icai_fail(call, ICA_ERR_FORMAT, "the model is damaged: \"%s\" %s", array, defect);
+    const char *array, *problem = icai_validate(model, &array);
+    if (problem)
+        icai_fail(call, ICA_ERR_FORMAT, "the model is damaged: \"%s\" %s", array, problem);
     return model;
 }

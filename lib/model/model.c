@@ -70,7 +70,7 @@ bool icai_rule_reads_criteria(const ica_model *model)
 const icai_rule *icai_rule_of(icai_call *call, const ica_model *model, bool with_criteria)
 {
     if (model->cluster_count == 1)
-        return NULL;
+        return nullptr;
     bool gate = !with_criteria && icai_rule_reads_criteria(model);
     icai_quadric *costs = ICAI_NEW(call, icai_quadric, model->cluster_count);
     for (int64_t c = 0; c < model->cluster_count; c++) {

@@ -1,5 +1,6 @@
 #include "model/predict.h"
 
+#include "core/run.h"
 #include "core/view.h"
 
 void icai_pursuit_basis(icai_mat range, int64_t degree, int64_t rows, double *basis)
@@ -55,7 +56,7 @@ static void predict_in_cluster(const predictor *job, const icai_cluster *cluster
     icai_pursuit_basis(cluster->pursuit_range,
                        (cluster->pursuit_coefficients.cols - 1) / cluster->unmixing.rows,
                        tile->rows, basis);
-    icai_apply_affine(&(icai_affine){.matrix = cluster->pursuit_coefficients}, tile, basis, NULL,
+    icai_apply_affine(&(icai_affine){.matrix = cluster->pursuit_coefficients}, tile, basis, nullptr,
                       out);
 }
 
@@ -70,7 +71,8 @@ static void blend_predictions(const predictor *job, const icai_tile *tile)
         return;
     }
     const double *memberships =
-        icai_share_out(job->gate, tile, ICAI_COLUMN(rest, cluster_scratch(job->model))).memberships;
+        icai_memberships_of(job->gate, tile, ICAI_COLUMN(rest, cluster_scratch(job->model)))
+            .memberships;
     for (int64_t c = 0; c < job->gate->clusters; c++) {
         predict_in_cluster(job, job->first + c, tile, rest, own);
         const double *u = ICAI_COLUMN(memberships, c);
@@ -97,7 +99,7 @@ static bool predict_tile(const void *shared, const icai_tile *tile)
             error[j] = tile->weights[j] > 0 ? error[j] - y[j] : 0;
     }
     tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
-    tile->kernels->powers(tile->scratch, criteria, (icai_frame){NULL, job->scale.values},
+    tile->kernels->powers(tile->scratch, criteria, (icai_frame){nullptr, job->scale.values},
                           tile->weights, tile->rows, false, (icai_power_sums *)(tile->sums + 1));
     return true;
 }
@@ -141,11 +143,13 @@ static void predict(icai_call *call, void *arguments)
         icai_fail(call, ICA_ERR_ARGUMENT,
                   "a model from %s cannot predict: only rpca and local_rpca fit the criteria",
                   model->projection);
-    icai_rows rows = icai_rows_to_apply(call, model, "x", asked->x, model->variables, NULL, false);
+    icai_rows rows =
+        icai_rows_to_apply(call, model, "x", asked->x, model->variables, nullptr, false);
     icai_require(
         call, icai_check_output(call->ctx, "predictions", asked->out, rows.count, model->criteria));
     predictor job = {model, &model->clusters[asked->cluster],
-                     asked->blended ? icai_rule_of(call, model, false) : NULL, .out = asked->out};
+                     asked->blended ? icai_rule_of(call, model, false) : nullptr,
+                     .out = asked->out};
     run_predictor(call, &rows, &job);
 }
 

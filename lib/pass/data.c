@@ -28,14 +28,14 @@ ica_status icai_table_of(ica_ctx *ctx, const char *x_name, const ica_matrix *x, 
         status = icai_check_input(ctx, "weights", weights, x->rows, 1);
     if (status != ICA_OK)
         return status;
-    *table = (icai_table){*x, y ? *y : (ica_matrix){0}, weights ? *weights : (ica_matrix){0}};
+    *table = (icai_table){*x, y ? *y : (ica_matrix){}, weights ? *weights : (ica_matrix){}};
     return check_width(ctx, x_name, table->x.cols, table->y.cols);
 }
 
 static ica_status begin(ica_ctx *ctx, ica_data **out)
 {
     if (out)
-        *out = NULL;
+        *out = nullptr;
     if (!ctx)
         return ICA_ERR_ARGUMENT;
     ctx->message[0] = '\0';
@@ -55,7 +55,7 @@ static ica_status publish(ica_ctx *ctx, ica_data data, ica_data **out)
 ica_status ica_data_new(ica_ctx *ctx, const ica_matrix *x, const ica_matrix *y,
                         const ica_matrix *weights, ica_data **out)
 {
-    ica_data data = {0};
+    ica_data data = {};
     ica_status status = begin(ctx, out);
     if (status == ICA_OK)
         status = icai_table_of(ctx, "x", x, y, weights, &data.table);
@@ -73,9 +73,9 @@ ica_status ica_data_from_reader(ica_ctx *ctx, ica_read_fn read, void *user, ica_
     if (type != ICA_FLOAT32 && type != ICA_FLOAT64)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT, "type is neither ICA_FLOAT32 nor ICA_FLOAT64");
     status = check_width(ctx, "x", variables, criteria);
-    icai_table table = {{NULL, 0, variables, variables, 1, type},
-                        {NULL, 0, criteria, criteria, 1, type},
-                        {NULL, 0, weighted != 0, 1, 1, type}};
+    icai_table table = {{nullptr, 0, variables, variables, 1, type},
+                        {nullptr, 0, criteria, criteria, 1, type},
+                        {nullptr, 0, weighted != 0, 1, 1, type}};
     ica_data data = {.table = table, .read = read, .user = user};
     return status == ICA_OK ? publish(ctx, data, out) : status;
 }

@@ -22,7 +22,8 @@ struct ica_data {
 };
 
 /* Checks three views, of which the last two may be NULL, and copies them into a table. */
-ica_status icai_table_of(ica_ctx *ctx, const char *x_name, const ica_matrix *x, const ica_matrix *y,
-                         const ica_matrix *weights, icai_table *table);
+[[nodiscard]] ica_status icai_table_of(ica_ctx *ctx, const char *x_name, const ica_matrix *x,
+                                       const ica_matrix *y, const ica_matrix *weights,
+                                       icai_table *table);
 
 #endif

@@ -16,12 +16,13 @@ icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai
 icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors)
 {
     icai_moments result = *moments;
-    result.variances = icai_between(
-        call, ICAI_NONE, icai_between(call, ICAI_NONE, moments->variances, factors), factors);
+    result.variances = icai_scale_rows_cols(
+        call, ICAI_NONE, icai_scale_rows_cols(call, ICAI_NONE, moments->variances, factors),
+        factors);
     if (moments->covariance.values)
-        result.covariance = icai_between(call, factors, moments->covariance, factors);
+        result.covariance = icai_scale_rows_cols(call, factors, moments->covariance, factors);
     if (moments->root.values)
-        result.root = icai_between(call, ICAI_NONE, moments->root, factors);
+        result.root = icai_scale_rows_cols(call, ICAI_NONE, moments->root, factors);
     return result;
 }
 
@@ -80,67 +81,67 @@ icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat cen
 /* The sums are the whole weight, the entropy, each cluster's power sums of its memberships, and
  * each cluster's moments. */
 typedef struct measuring {
-    const icai_gauge *gauge;
+    const icai_moment_spec *spec;
     const icai_partition *partition;
     int64_t clusters;
     int64_t sums_each;
     icai_mat centers;
 } measuring;
 
-static icai_shares memberships_of(const measuring *job, const icai_tile *tile, double *scratch)
+static icai_memberships memberships_of(const measuring *job, const icai_tile *tile, double *scratch)
 {
     const icai_partition *partition = job->partition;
     if (!partition->given.values)
-        return icai_share_out(partition->rule, tile, scratch);
-    icai_shares shares = {scratch, ICAI_COLUMN(scratch, job->clusters), 0};
+        return icai_memberships_of(partition->rule, tile, scratch);
+    icai_memberships tile_u = {scratch, ICAI_COLUMN(scratch, job->clusters), 0};
     if (partition->rule)
-        shares = icai_share_out(partition->rule, tile, scratch);
+        tile_u = icai_memberships_of(partition->rule, tile, scratch);
     for (int64_t c = 0; c < job->clusters; c++) {
-        double *u = ICAI_COLUMN(shares.memberships, c);
+        double *u = ICAI_COLUMN(tile_u.memberships, c);
         for (int64_t j = 0; j < tile->rows; j++) {
             double given = j < tile->count ? ICAI_AT(partition->given, tile->first + j, c) : 0;
-            u[j] = partition->rule ? given + partition->pull * (u[j] - given) : given;
+            u[j] = partition->rule ? given + partition->step_length * (u[j] - given) : given;
         }
     }
-    shares.entropy = tile->kernels->weigh(shares.memberships, job->clusters, job->gauge->fuzzifier,
-                                          tile->weights, tile->rows, shares.weights);
-    return shares;
+    tile_u.entropy = tile->kernels->weigh(tile_u.memberships, job->clusters, job->spec->fuzzifier,
+                                          tile->weights, tile->rows, tile_u.weights);
+    return tile_u;
 }
 
 static bool measure_tile(const void *shared, const icai_tile *tile)
 {
     const measuring *job = shared;
-    const icai_gauge *gauge = job->gauge;
-    int64_t width = gauge->scale.cols;
+    const icai_moment_spec *spec = job->spec;
+    int64_t width = spec->scale.cols;
     double *room = ICAI_COLUMN(tile->scratch, width + 1);
-    icai_shares shares = memberships_of(job, tile, ICAI_COLUMN(room, width + 1));
+    icai_memberships tile_u = memberships_of(job, tile, ICAI_COLUMN(room, width + 1));
     tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
-    tile->sums[1] += shares.entropy;
-    if (gauge->fuzzifier > 1)
-        tile->kernels->powers(shares.memberships, job->clusters, (icai_frame){0}, tile->weights,
+    tile->sums[1] += tile_u.entropy;
+    if (spec->fuzzifier > 1)
+        tile->kernels->powers(tile_u.memberships, job->clusters, (icai_frame){}, tile->weights,
                               tile->rows, false, (icai_power_sums *)(tile->sums + 2));
     double *sums = tile->sums + 2 + job->clusters * ICAI_POWERS;
     for (int64_t c = 0; c < job->clusters; c++) {
         icai_tile own = *tile;
-        own.weights = ICAI_COLUMN(shares.weights, c);
+        own.weights = ICAI_COLUMN(tile_u.weights, c);
         /* Once clusters have parted, most rows weigh nothing in each. */
-        if (gauge->covariance)
+        if (spec->covariance)
             icai_pack_tile(&own, width, room);
-        icai_frame frame = {icai_row(job->centers, c).values, gauge->scale.values};
-        icai_add_moments(&own, own.values, width, frame, own.weights, gauge->covariance,
+        icai_frame frame = {icai_row(job->centers, c).values, spec->scale.values};
+        icai_add_moments(&own, own.values, width, frame, own.weights, spec->covariance,
                          tile->scratch, sums + c * job->sums_each);
     }
     ica_matrix record = icai_view_of(job->partition->record);
     return !record.data ||
-           tile->kernels->store(shares.memberships, &record, tile->first, tile->count);
+           tile->kernels->store(tile_u.memberships, &record, tile->first, tile->count);
 }
 
-static icai_mat centers_for(icai_call *call, const icai_gauge *gauge, const icai_rule *rule,
+static icai_mat centers_for(icai_call *call, const icai_moment_spec *spec, const icai_rule *rule,
                             int64_t clusters)
 {
-    icai_mat centers = icai_zeros(call, clusters, gauge->center.cols);
+    icai_mat centers = icai_zeros(call, clusters, spec->center.cols);
     for (int64_t c = 0; c < clusters; c++) {
-        icai_assign(icai_row(centers, c), gauge->center);
+        icai_assign(icai_row(centers, c), spec->center);
         for (int64_t i = 0; rule && i < rule->scale.cols; i++)
             if (ICAI_AT(rule->scale, 0, i) != 0)
                 ICAI_AT(centers, c, i) = ICAI_AT(rule->costs[c].center, 0, i);
@@ -148,13 +149,13 @@ static icai_mat centers_for(icai_call *call, const icai_gauge *gauge, const icai
     return centers;
 }
 
-icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_gauge *gauge,
+icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_moment_spec *spec,
                                     const icai_partition *partition)
 {
     const icai_rule *rule = partition->rule;
-    int64_t count = rule ? rule->clusters : partition->given.cols, width = gauge->scale.cols;
-    measuring job = {gauge, partition, count, icai_moment_sums(width, gauge->covariance),
-                     centers_for(call, gauge, rule, count)};
+    int64_t count = rule ? rule->clusters : partition->given.cols, width = spec->scale.cols;
+    measuring job = {spec, partition, count, icai_moment_sums(width, spec->covariance),
+                     centers_for(call, spec, rule, count)};
     icai_pass pass = {measure_tile, &job, .sums = 2 + count * (ICAI_POWERS + job.sums_each),
                       .scratch = 2 * (width + 1) + icai_max(2 * count, icai_rule_scratch(rule)),
                       .work = icai_rule_work(rule) + 2 * count * job.sums_each};
@@ -166,8 +167,8 @@ icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai
     for (int64_t c = 0; c < count; c++) {
         clusters.moments[c] =
             icai_moments_from(call, sums + 2 + count * ICAI_POWERS + c * job.sums_each,
-                              icai_row(job.centers, c), gauge->scale, gauge->covariance, sums[0]);
-        if (gauge->fuzzifier > 1 && sums[0] > 0)
+                              icai_row(job.centers, c), spec->scale, spec->covariance, sums[0]);
+        if (spec->fuzzifier > 1 && sums[0] > 0)
             clusters.moments[c].size = sizes[c].first / sums[0];
     }
     return clusters;

@@ -29,12 +29,13 @@ void icai_add_moments(const icai_tile *tile, const double *values, int64_t width
 icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat center, icai_mat scale,
                                bool covariance, double whole_weight);
 
-/* Memberships: those of a rule, those given for this rank's rows, or given + pull (rule - given).
+/* Memberships: those of a rule, those given for this rank's rows, or given + step_length (rule -
+ * given).
  */
 typedef struct icai_partition {
     const icai_rule *rule;
     icai_mat given;
-    double pull;
+    double step_length;
     icai_mat record; /* if present, it receives them; it may be `given` */
 } icai_partition;
 
@@ -45,14 +46,14 @@ typedef struct icai_clusters {
 } icai_clusters;
 
 /* What to measure. Sums are taken about the rule's centres, or without one about `center`. */
-typedef struct icai_gauge {
+typedef struct icai_moment_spec {
     icai_mat center;
     icai_mat scale;
     double fuzzifier;
     bool covariance;
-} icai_gauge;
+} icai_moment_spec;
 
-icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_gauge *gauge,
+icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai_moment_spec *spec,
                                     const icai_partition *partition);
 
 #endif

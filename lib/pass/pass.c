@@ -11,21 +11,22 @@
 
 /* Operations that repay starting a thread, and that repay handing it a part of one pass. A call is
  * expected to last as long again as it has, and a few more passes. */
-static const double WORK_TO_HIRE = 6e7, WORK_TO_SHARE = 3e5;
+constexpr double WORK_TO_START_A_THREAD = 6e7;
+constexpr double WORK_TO_SHARE = 3e5;
 
 /* Of a batch from a reader: two of them fit in a shared cache. */
 enum { BATCH_BYTES = 2 << 20 };
 
-typedef struct desk {
-    _Alignas(ICAI_ALIGNMENT) icai_tile tile;
+typedef struct workspace {
+    alignas(ICAI_ALIGNMENT) icai_tile tile;
     icai_lookahead ahead;
     int64_t failed_at; /* the first row of the tile that failed, or INT64_MAX */
     icai_bad_cell bad; /* it has no name if the fault was in a result */
-} desk;
+} workspace;
 
 /* Holds one chunk's sums until its turn comes to be added. */
 typedef struct slot {
-    _Alignas(ICAI_ALIGNMENT) atomic_bool full;
+    alignas(ICAI_ALIGNMENT) atomic_bool full;
     double *values;
 } slot;
 
@@ -35,14 +36,14 @@ typedef struct engine {
     const icai_pass *pass;
     int64_t chunk_rows;
     int64_t workers;
-    desk *desks;
+    workspace *workspaces;
     int64_t slot_count;
     slot *slots;
     double *totals;
 
-    const icai_table *table; /* the rows now on offer, from `begin` up to `end` */
+    const icai_table *table; /* the rows now being summed, from `begin` up to `end` */
     int64_t begin, end;
-    _Alignas(ICAI_ALIGNMENT) atomic_int_fast64_t next_chunk;
+    alignas(ICAI_ALIGNMENT) atomic_int_fast64_t next_chunk;
     atomic_int_fast64_t chunks_added;
     atomic_flag adding;
     atomic_bool failed;
@@ -60,13 +61,13 @@ static int64_t chunk_rows_of(const icai_rows *rows)
 static void clear(const icai_pass *pass, double *values)
 {
     memset(values, 0, (size_t)pass->sums * sizeof *values);
-    for (int64_t i = 0; i < pass->peaks; i++)
+    for (int64_t i = 0; i < pass->maxima; i++)
         values[pass->sums + i] = -INFINITY;
 }
 
 static double *new_results(icai_call *call, const icai_pass *pass)
 {
-    double *values = icai_raw_scratch(call, pass->sums + pass->peaks, sizeof *values);
+    double *values = icai_raw_scratch(call, pass->sums + pass->maxima, sizeof *values);
     clear(pass, values);
     return values;
 }
@@ -75,7 +76,7 @@ static void add_results(const icai_pass *pass, double *restrict totals, const do
 {
     for (int64_t i = 0; i < pass->sums; i++)
         totals[i] += part[i];
-    for (int64_t i = pass->sums; i < pass->sums + pass->peaks; i++)
+    for (int64_t i = pass->sums; i < pass->sums + pass->maxima; i++)
         totals[i] = fmax(totals[i], part[i]);
 }
 
@@ -102,12 +103,12 @@ static icai_lookahead memory_of_tile(const engine *e, int64_t first)
         row_bytes = x->cols * icai_type_size(x->type);
     }
     if (!start || first >= e->end)
-        return (icai_lookahead){0};
+        return (icai_lookahead){};
     start += (first - e->begin) * row_bytes;
     return (icai_lookahead){start, start + icai_min(ICAI_TILE, e->end - first) * row_bytes};
 }
 
-static void visit_chunk(engine *e, desk *own, int64_t first, int64_t end)
+static void visit_chunk(engine *e, workspace *own, int64_t first, int64_t end)
 {
     icai_tile *tile = &own->tile;
     for (; first < end && !icai_is_cancelled(e->call->ctx); first += ICAI_TILE) {
@@ -119,7 +120,7 @@ static void visit_chunk(engine *e, desk *own, int64_t first, int64_t end)
         own->ahead = memory_of_tile(e, first + ICAI_TILE + skipped);
         bool loaded = e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, tile, &own->bad);
         if (loaded)
-            own->bad.name = NULL;
+            own->bad.name = nullptr;
         if (!loaded || !e->pass->visit(e->pass->job, tile)) {
             own->failed_at = first;
             e->failed = true;
@@ -141,10 +142,10 @@ static void work(void *shared, int64_t worker)
             add_finished_chunks(e);
         }
         slot *place = &e->slots[chunk % e->slot_count];
-        desk *own = &e->desks[worker];
+        workspace *own = &e->workspaces[worker];
         clear(e->pass, place->values);
         own->tile.sums = place->values;
-        own->tile.peaks = place->values + e->pass->sums;
+        own->tile.maxima = place->values + e->pass->sums;
         visit_chunk(e, own, first, icai_min(first + e->chunk_rows, e->end));
         place->full = true;
         add_finished_chunks(e);
@@ -153,22 +154,22 @@ static void work(void *shared, int64_t worker)
     }
 }
 
-static void offer(engine *e, const icai_table *table, int64_t begin, int64_t count)
+static void begin_rows(engine *e, const icai_table *table, int64_t begin, int64_t count)
 {
     e->table = table;
     e->begin = begin;
     e->end = begin + count;
     e->next_chunk = e->chunks_added = 0;
     if (e->workers > 1)
-        icai_crew_open(&e->call->crew, work, e);
+        icai_pool_open_job(&e->call->pool, work, e);
 }
 
 static void report_failure(const engine *e)
 {
-    const desk *first = e->desks;
+    const workspace *first = e->workspaces;
     for (int64_t i = 1; i < e->workers; i++)
-        if (e->desks[i].failed_at < first->failed_at)
-            first = &e->desks[i];
+        if (e->workspaces[i].failed_at < first->failed_at)
+            first = &e->workspaces[i];
     const icai_bad_cell *bad = &first->bad;
     if (bad->name)
         icai_require(e->call, icai_refuse_cell(e->call->ctx, ICA_ERR_DATA, bad->name, bad->row,
@@ -178,12 +179,12 @@ static void report_failure(const engine *e)
               first->failed_at, first->failed_at + first->tile.count - 1);
 }
 
-/* The caller joins in, and returns when the rows on offer are all summed. */
+/* The caller joins in, and returns when those rows are all summed. */
 static void finish(engine *e)
 {
     work(e, 0);
     if (e->workers > 1)
-        icai_crew_close(&e->call->crew);
+        icai_pool_close_job(&e->call->pool);
     add_finished_chunks(e);
     if (e->failed)
         report_failure(e);
@@ -203,7 +204,7 @@ static int64_t stream(engine *e)
         icai_batch *now = &batches[turn % 2], *next = &batches[1 - turn % 2];
         int64_t end = now->first + now->table.x.rows;
         bool last = now->table.x.rows < capacity || e->pass->first_tile;
-        offer(e, &now->table, now->first, now->table.x.rows);
+        begin_rows(e, &now->table, now->first, now->table.x.rows);
         ica_status status = last ? ICA_OK : icai_fill_batch(e->call, e->rows, end, next);
         finish(e);
         icai_require(e->call, status);
@@ -218,29 +219,32 @@ static int64_t workers_for(icai_call *call, const icai_pass *pass, int64_t width
     enum { WORK_TO_LOAD = 24 };
     double work = (double)count * (double)(pass->work + WORK_TO_LOAD * (width + 1));
     call->work += work;
-    double useful = fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / WORK_TO_HIRE);
-    return icai_hire(call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
+    double useful =
+        fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / WORK_TO_START_A_THREAD);
+    return icai_start_workers(
+        call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
 }
 
-static void furnish(engine *e)
+static void allocate_workspaces(engine *e)
 {
     icai_call *call = e->call;
     int64_t loaded = e->pass->copy ? 0 : icai_width(e->rows) + 1;
-    e->desks = ICAI_NEW(call, desk, e->workers);
-    for (desk *own = e->desks; own < e->desks + e->workers; own++) {
+    e->workspaces = ICAI_NEW(call, workspace, e->workers);
+    for (workspace *own = e->workspaces; own < e->workspaces + e->workers; own++) {
         double *room =
             icai_raw_scratch(call, (loaded + e->pass->scratch) * ICAI_TILE, sizeof *room);
         own->failed_at = INT64_MAX;
         own->tile = (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
                                 .weights = room,
-                                .values = loaded ? ICAI_COLUMN(room, 1) : NULL,
+                                .values = loaded ? ICAI_COLUMN(room, 1) : nullptr,
                                 .scratch = ICAI_COLUMN(room, loaded),
                                 .ahead = &own->ahead};
     }
     e->slot_count = e->workers > 1 ? 2 * e->workers : 1;
     e->slots = ICAI_NEW(call, slot, e->slot_count);
     for (int64_t i = 0; i < e->slot_count; i++)
-        e->slots[i].values = icai_raw_scratch(call, e->pass->sums + e->pass->peaks, sizeof(double));
+        e->slots[i].values =
+            icai_raw_scratch(call, e->pass->sums + e->pass->maxima, sizeof(double));
 }
 
 double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
@@ -257,9 +261,9 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
                 .adding = ATOMIC_FLAG_INIT};
     e.workers = workers_for(call, pass, icai_width(rows), count, e.chunk_rows);
     icai_mark mark = icai_here(call);
-    furnish(&e);
+    allocate_workspaces(&e);
     if (!rows->read || pass->copy) {
-        offer(&e, &rows->table, 0, count);
+        begin_rows(&e, &rows->table, 0, count);
         finish(&e);
     } else if (pass->first_tile) {
         stream(&e);
@@ -268,6 +272,6 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
     }
     icai_rewind(call, mark);
     icai_sum_over_ranks(call, e.totals, pass->sums);
-    icai_max_over_ranks(call, e.totals + pass->sums, pass->peaks);
+    icai_max_over_ranks(call, e.totals + pass->sums, pass->maxima);
     return e.totals;
 }

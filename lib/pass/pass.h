@@ -16,7 +16,7 @@ typedef struct icai_pass {
     icai_visit_fn visit;
     const void *job;
     int64_t sums;    /* values that tiles add to, from 0 */
-    int64_t peaks;   /* values that tiles raise, from minus infinity */
+    int64_t maxima;  /* values that tiles raise, from minus infinity */
     int64_t scratch; /* columns of doubles for each tile */
     int64_t work;    /* operations for each row, roughly */
     bool first_tile; /* visit no more than that on each rank */
@@ -26,7 +26,7 @@ typedef struct icai_pass {
     int64_t copy_row_bytes;
 } icai_pass;
 
-/* Returns the sums, then the peaks, over all ranks. A reader's first whole pass sets `stored`. */
+/* Returns the sums, then the maxima, over all ranks. A reader's first whole pass sets `stored`. */
 double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass);
 
 #endif

@@ -31,7 +31,7 @@ icai_batch icai_new_batch(icai_call *call, const icai_rows *rows, int64_t capaci
 static void *room_from(const ica_matrix *view, int64_t row)
 {
     if (view->cols == 0)
-        return NULL;
+        return nullptr;
     return (char *)icai_writable(view) + row * view->cols * icai_type_size(view->type);
 }
 

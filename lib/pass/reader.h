@@ -17,7 +17,7 @@ icai_batch icai_new_batch(icai_call *call, const icai_rows *rows, int64_t capaci
 
 /* Reads from row `first` until the batch is full or the data ends. It returns its failure, and sets
  * the message, since workers may be busy with the previous batch. */
-ica_status icai_fill_batch(icai_call *call, const icai_rows *rows, int64_t first,
-                           icai_batch *batch);
+[[nodiscard]] ica_status icai_fill_batch(icai_call *call, const icai_rows *rows, int64_t first,
+                                         icai_batch *batch);
 
 #endif

@@ -51,13 +51,7 @@ int64_t icai_stored_row(const icai_rows *rows, int64_t row);
 /* One in `step` of counted rows. A sample of a reader must be held before a pass visits it. */
 icai_rows icai_sample(icai_call *call, const icai_rows *rows, int64_t step);
 
-/* The bytes that icai_hold() would take. */
-double icai_bytes_to_hold(const icai_rows *sample);
-
-/* The same rows in memory. Only those of a reader are copied. */
-icai_rows icai_hold(icai_call *call, icai_rows *sample);
-
-/* Every rank's rows in one matrix, with the weights as a last column. */
-icai_mat icai_gather(icai_call *call, icai_rows *sample);
+/* How many of a sample's rows come before global row `row` of the data. */
+int64_t icai_sampled_before(const icai_sampling *sampling, int64_t row);
 
 #endif

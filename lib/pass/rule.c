@@ -20,51 +20,53 @@ int64_t icai_rule_work(const icai_rule *rule)
     return rule ? rule->clusters * (64 + 2 * rule->scale.cols * (4 + most_factors(rule))) : 0;
 }
 
-static void charge_strip(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
-                         const double *values, double *scratch, double *cost)
+static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
+                      const double *values, double *scratch, double *cost)
 {
     const icai_kernels *kernels = tile->kernels;
     icai_frame frame = {quadric->center.values, scale.values};
     int64_t factors = quadric->factors.rows;
-    double *offsets = factors > 0 ? scratch : NULL, *projected = ICAI_COLUMN(scratch, scale.cols);
+    double *offsets = factors > 0 ? scratch : nullptr,
+           *projected = ICAI_COLUMN(scratch, scale.cols);
     kernels->fill(quadric->bias, ICAI_STRIP, cost);
     if (quadric->weights.values)
         kernels->squares(values, scale.cols, frame, quadric->weights.values, ICAI_STRIP, offsets,
                          cost, tile->ahead);
     else if (offsets)
-        kernels->center(values, scale.cols, frame, NULL, ICAI_STRIP, offsets);
+        kernels->center(values, scale.cols, frame, nullptr, ICAI_STRIP, offsets);
     if (offsets) {
         kernels->combine(quadric->factors.values, factors, scale.cols, offsets, ICAI_STRIP,
                          projected, tile->ahead);
-        kernels->squares(projected, factors, (icai_frame){0}, quadric->signs.values, ICAI_STRIP,
-                         NULL, cost, tile->ahead);
+        kernels->squares(projected, factors, (icai_frame){}, quadric->signs.values, ICAI_STRIP,
+                         nullptr, cost, tile->ahead);
     }
 }
 
 /* Leaves the costs in the first columns of `scratch`. A strip stays in the nearest cache while all
  * the clusters read it. */
-static double *charge_all(const icai_rule *rule, const icai_tile *tile, double *scratch)
+static double *all_costs(const icai_rule *rule, const icai_tile *tile, double *scratch)
 {
     for (int64_t at = 0; at < tile->rows; at += ICAI_STRIP)
         for (int64_t c = 0; c < rule->clusters; c++)
-            charge_strip(&rule->costs[c], rule->scale, tile, tile->values + at,
-                         ICAI_COLUMN(scratch, 2 * rule->clusters), ICAI_COLUMN(scratch, c) + at);
+            add_costs(&rule->costs[c], rule->scale, tile, tile->values + at,
+                      ICAI_COLUMN(scratch, 2 * rule->clusters), ICAI_COLUMN(scratch, c) + at);
     return scratch;
 }
 
-icai_shares icai_share_out(const icai_rule *rule, const icai_tile *tile, double *scratch)
+icai_memberships icai_memberships_of(const icai_rule *rule, const icai_tile *tile, double *scratch)
 {
-    icai_shares shares = {charge_all(rule, tile, scratch), ICAI_COLUMN(scratch, rule->clusters), 0};
-    shares.entropy = tile->kernels->memberships(shares.memberships, rule->clusters, rule->fuzzifier,
-                                                tile->weights, tile->rows, shares.weights);
-    return shares;
+    icai_memberships tile_u = {all_costs(rule, tile, scratch), ICAI_COLUMN(scratch, rule->clusters),
+                               0};
+    tile_u.entropy = tile->kernels->memberships(tile_u.memberships, rule->clusters, rule->fuzzifier,
+                                                tile->weights, tile->rows, tile_u.weights);
+    return tile_u;
 }
 
 const double *icai_part_weights(const icai_part *part, const icai_tile *tile, double *scratch)
 {
     if (!part->rule)
         return tile->weights;
-    return ICAI_COLUMN(icai_share_out(part->rule, tile, scratch).weights, part->cluster);
+    return ICAI_COLUMN(icai_memberships_of(part->rule, tile, scratch).weights, part->cluster);
 }
 
 typedef struct tabulation {
@@ -78,8 +80,9 @@ static bool tabulate_tile(const void *job, const icai_tile *tile)
     const tabulation *table = job;
     const double *columns = tile->weights;
     if (table->rule)
-        columns = table->memberships ? icai_share_out(table->rule, tile, tile->scratch).memberships
-                                     : charge_all(table->rule, tile, tile->scratch);
+        columns = table->memberships
+                      ? icai_memberships_of(table->rule, tile, tile->scratch).memberships
+                      : all_costs(table->rule, tile, tile->scratch);
     return tile->kernels->store(columns, &table->out, tile->first, tile->count);
 }
 

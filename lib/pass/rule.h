@@ -1,4 +1,4 @@
-/* Membership rules. In every clustering here, what a cluster charges for a row is a quadratic form
+/* Membership rules. In every clustering here, a row's cost in a cluster is a quadratic form
  * in the row's offset from its centre, so one rule and one set of kernels serve them all. */
 #ifndef ICAI_RULE_H
 #define ICAI_RULE_H
@@ -28,13 +28,13 @@ int64_t icai_rule_scratch(const icai_rule *rule);
 int64_t icai_rule_work(const icai_rule *rule);
 
 /* A tile's memberships: one column for each cluster, in `scratch`. */
-typedef struct icai_shares {
+typedef struct icai_memberships {
     double *memberships;
     double *weights; /* of the rows in each cluster's fit */
     double entropy;  /* the weighted sum of u log u */
-} icai_shares;
+} icai_memberships;
 
-icai_shares icai_share_out(const icai_rule *rule, const icai_tile *tile, double *scratch);
+icai_memberships icai_memberships_of(const icai_rule *rule, const icai_tile *tile, double *scratch);
 
 /* One cluster's part of some rows. Without a rule it has them all. */
 typedef struct icai_part {

@@ -7,10 +7,10 @@
 #include <math.h>
 
 /* How far a whitener may magnify float32's rounding before the tiles must hold z. */
-static const double MOST_MAGNIFICATION = 30;
+constexpr double MOST_MAGNIFICATION = 30;
 
 /* A row this light could only overflow a float32. */
-static const double LEAST_WEIGHT = 1e-25;
+constexpr double LEAST_WEIGHT = 1e-25;
 
 /* Touching fresh memory costs more than reading the input again this many times, which is as many
  * as easy data needs once a sample is solved. */
@@ -102,7 +102,7 @@ static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch
     const double *weights = icai_part_weights(&signal->part, tile, r);
     tile->sums[0] += tile->kernels->total(weights, tile->rows);
     if (signal->weighted) {
-        job->kernels->center(weights, 1, (icai_frame){0}, NULL, tile->rows,
+        job->kernels->center(weights, 1, (icai_frame){}, nullptr, tile->rows,
                              column_of(job, out, job->inputs));
         for (int64_t j = 0; j < tile->rows; j++)
             mask[j] = weights[j] > LEAST_WEIGHT;
@@ -115,7 +115,7 @@ static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch
     tile->kernels->center(tile->values, width, frame, weights, tile->rows, r);
     tile->kernels->combine(signal->to_tile.values, job->inputs, width, r, tile->rows, z,
                            tile->ahead);
-    job->kernels->center(z, job->inputs, (icai_frame){0}, NULL, tile->rows, out);
+    job->kernels->center(z, job->inputs, (icai_frame){}, nullptr, tile->rows, out);
 }
 
 /* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
@@ -132,23 +132,24 @@ static bool score_tile(const void *shared, const icai_tile *tile)
     if (tile->values)
         fill_tile(job, tile, rest, in);
 
-    const void *weights = signal->weighted ? column_of(job, in, inputs) : NULL;
+    const void *weights = signal->weighted ? column_of(job, in, inputs) : nullptr;
     bool square = job->request.curvature || job->request.products;
     void *y = rest, *scores = square ? column_of(job, y, outputs) : y;
-    void *slopes = job->request.curvature ? column_of(job, y, 2 * outputs) : NULL;
+    void *derivatives = job->request.curvature ? column_of(job, y, 2 * outputs) : nullptr;
     icai_contrast_sums *sums = (icai_contrast_sums *)(tile->sums + 1);
     double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
 
     kernels->combine(job->matrix, outputs, inputs, in, rows, y, tile->ahead);
-    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, slopes, sums,
+    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, derivatives, sums,
                       tile->ahead);
     kernels->cross(scores, outputs, in, inputs, rows, cross, tile->ahead);
     if (job->request.products && weights)
-        kernels->contrast(job->request.contrast, y, outputs, NULL, rows, y, NULL, sums + outputs,
-                          tile->ahead);
+        kernels->contrast(job->request.contrast, y, outputs, nullptr, rows, y, nullptr,
+                          sums + outputs, tile->ahead);
     if (square)
-        kernels->cross(slopes ? slopes : scores, outputs, slopes || weights ? y : scores, outputs,
-                       rows, square_sums, tile->ahead);
+        kernels->cross(derivatives ? derivatives : scores, outputs,
+                       derivatives || weights ? y : scores, outputs, rows, square_sums,
+                       tile->ahead);
     return true;
 }
 
@@ -174,7 +175,7 @@ static double *run_scoring(icai_call *call, icai_signal *signal, const scoring *
                       .sums = 1 + outputs * (2 * CONTRAST_SUMS + inputs) + square,
                       .scratch = inputs + 1 + icai_max(3 * outputs, from_cache ? 0 : filling),
                       .work = outputs * (2 * inputs + 24) + square,
-                      .copy = from_cache ? signal->cache : NULL,
+                      .copy = from_cache ? signal->cache : nullptr,
                       .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
     double *sums = icai_run_pass(call, signal->part.rows, &pass);
     /* Ranks may differ in whether they keep a cache, but the first pass always loads on all. */
@@ -211,7 +212,7 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
     icai_scores scores = {icai_row(means, 0), icai_row(means, 1), icai_row(means, 2),
                           .cross = against.values ? icai_product_t(call, cross, against) : cross};
     for (int64_t i = 0; i < outputs; i++)
-        scores.slope.values[i] += icai_slope_at_zero(request.contrast);
+        scores.derivative.values[i] += icai_derivative_at_zero(request.contrast);
     if (request.curvature || request.products) {
         icai_scale(square, unit);
         *(request.curvature ? &scores.curvature : &scores.products) = square;
@@ -221,8 +222,8 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
     return scores;
 }
 
-bool icai_meets(icai_call *call, icai_signal *signal, double residual, double noise,
-                double tolerance)
+bool icai_has_converged(icai_call *call, icai_signal *signal, double residual, double noise,
+                        double tolerance)
 {
     if (!call->options->precision.automatic)
         return residual <= tolerance && tolerance > 0;

@@ -69,7 +69,7 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
                     icai_tile *tile, icai_bad_cell *bad)
 {
     const icai_kernels *kernels = tile->kernels;
-    int64_t list[ICAI_TILE], *picks = rows->sampling ? list : NULL;
+    int64_t list[ICAI_TILE], *picks = rows->sampling ? list : nullptr;
     int64_t first = tile->first - table_first, count = tile->count;
     for (int64_t j = 0; picks && j < count; j++)
         picks[j] = icai_stored_row(rows, tile->first + j);
@@ -125,15 +125,15 @@ void icai_pack_tile(icai_tile *tile, int64_t width, double *room)
 }
 
 void icai_widen_range(const double *values, const double *levels, double floor, int64_t count,
-                      double peaks[2])
+                      double maxima[2])
 {
-    double least = -peaks[0], greatest = peaks[1];
+    double least = -maxima[0], greatest = maxima[1];
     for (int64_t j = 0; j < count; j++) {
         if (values[j] < least && levels[j] >= floor)
             least = values[j];
         if (values[j] > greatest && levels[j] >= floor)
             greatest = values[j];
     }
-    peaks[0] = -least;
-    peaks[1] = greatest;
+    maxima[0] = -least;
+    maxima[1] = greatest;
 }

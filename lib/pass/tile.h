@@ -18,7 +18,7 @@ typedef struct icai_tile {
     double *weights;
     double *scratch;
     double *sums;
-    double *peaks;
+    double *maxima;
     icai_lookahead *ahead;
 } icai_tile;
 
@@ -42,9 +42,9 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
  * `room`. It then serves only for weighted sums. */
 void icai_pack_tile(icai_tile *tile, int64_t width, double *room);
 
-/* Raises two peaks, minus the least value and the greatest, by the rows whose level reaches
+/* Raises two maxima, minus the least value and the greatest, by the rows whose level reaches
  * `floor`. */
 void icai_widen_range(const double *values, const double *levels, double floor, int64_t count,
-                      double peaks[2]);
+                      double maxima[2]);
 
 #endif

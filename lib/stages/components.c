@@ -6,41 +6,40 @@
 
 #include <math.h>
 
-icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize_by_default)
+icai_mat icai_units(icai_call *call, const icai_column_stats *stats, bool standardize_by_default)
 {
-    icai_mat units = icai_copy(call, survey->deviations);
+    icai_mat units = icai_copy(call, stats->deviations);
     if (icai_int_or(&call->options->standardize, standardize_by_default))
         return units;
-    icai_mat own = icai_col_range(units, 0, survey->variables);
-    double common =
-        icai_length(icai_scaled(call, own, 1 / sqrt((double)survey->varying_variables)));
+    icai_mat own = icai_col_range(units, 0, stats->variables);
+    double common = icai_length(icai_scaled(call, own, 1 / sqrt((double)stats->varying_variables)));
     for (int64_t i = 0; i < own.cols; i++)
         own.values[i] = own.values[i] > 0 ? common : 0;
     return units;
 }
 
-void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey)
+void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_stats *stats)
 {
-    draft->rows = icai_scalar(call, (double)survey->used);
-    draft->dropped_rows = icai_scalar(call, (double)survey->dropped);
+    draft->rows = icai_scalar(call, (double)stats->used);
+    draft->dropped_rows = icai_scalar(call, (double)stats->dropped);
 }
 
-ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char *projection,
+ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const char *projection,
                           int64_t clusters, icai_mat units)
 {
     ica_model *draft = ICAI_NEW(call, ica_model, 1);
-    *draft = (ica_model){.variables = survey->variables,
-                         .criteria = survey->criteria,
+    *draft = (ica_model){.variables = stats->variables,
+                         .criteria = stats->criteria,
                          .cluster_count = clusters,
                          .clusters = ICAI_NEW(call, icai_cluster, clusters),
                          .projection = projection,
                          .rotation = "",
                          .scale = units};
-    icai_store_row_counts(call, draft, survey);
-    bool dominated = icai_is_dominated(icai_largest_magnitude(survey->fourths), survey->effective);
+    icai_store_row_counts(call, draft, stats);
+    bool dominated = icai_is_dominated(icai_largest_magnitude(stats->fourths), stats->effective);
     for (int64_t c = 0; c < clusters; c++) {
         icai_flag(call, &draft->clusters[c], dominated ? ICA_FLAG_DOMINANT_ROW : 0);
-        draft->clusters[c].size = icai_scalar(call, survey->weight);
+        draft->clusters[c].size = icai_scalar(call, stats->weight);
     }
     return draft;
 }
@@ -66,7 +65,7 @@ void icai_flag_shortfall(icai_call *call, icai_cluster *cluster)
 
 icai_mat icai_in_own_units(icai_call *call, icai_mat slopes, icai_mat units)
 {
-    icai_mat own = icai_between(call, ICAI_NONE, slopes, icai_reciprocals(call, units));
+    icai_mat own = icai_scale_rows_cols(call, ICAI_NONE, slopes, icai_reciprocals(call, units));
     for (int64_t i = 0; i < own.rows; i++)
         for (int64_t j = 0; j < own.cols; j++)
             if (ICAI_AT(slopes, i, j) != 0 && ICAI_AT(units, 0, j) != 0 &&
@@ -80,12 +79,12 @@ static icai_mat explained_shares(icai_call *call, const ica_model *draft, const 
                                  icai_mat covariances, int64_t first, int64_t count)
 {
     icai_mat factors = icai_reciprocals(
-        call, icai_between(call, ICAI_NONE, icai_col_range(local->scale, first, count),
-                           icai_col_range(draft->scale, first, count)));
+        call, icai_scale_rows_cols(call, ICAI_NONE, icai_col_range(local->scale, first, count),
+                                   icai_col_range(draft->scale, first, count)));
     icai_mat parts =
-        icai_between(call, ICAI_NONE, icai_col_range(covariances, first, count), factors);
+        icai_scale_rows_cols(call, ICAI_NONE, icai_col_range(covariances, first, count), factors);
     icai_mat spreads = icai_roots(call, icai_col_range(local->moments->variances, first, count));
-    double whole = icai_length(icai_between(call, ICAI_NONE, spreads, factors));
+    double whole = icai_length(icai_scale_rows_cols(call, ICAI_NONE, spreads, factors));
     icai_mat shares = icai_zeros(call, 1, parts.rows);
     for (int64_t n = 0; whole > 0 && n < parts.rows; n++)
         shares.values[n] = icai_square(icai_length(icai_row(parts, n)) / whole);
@@ -103,12 +102,12 @@ static icai_mat patterns_of(icai_call *call, const ica_model *draft, const icai_
         covariances = icai_solve(
             call, icai_product_t(call, icai_col_range(covariances, 0, map.cols), map), covariances);
     icai_mat own_units =
-        icai_between(call, ICAI_NONE, covariances, icai_reciprocals(call, local->scale));
+        icai_scale_rows_cols(call, ICAI_NONE, covariances, icai_reciprocals(call, local->scale));
     icai_mat patterns = icai_col_range(own_units, 0, variables);
     if (cluster->scaled_criteria_mixing.values) {
-        icai_mat with_y =
-            icai_between(call, ICAI_NONE, icai_col_range(own_units, variables, draft->criteria),
-                         icai_model_scale(call, draft, variables, draft->criteria));
+        icai_mat with_y = icai_scale_rows_cols(
+            call, ICAI_NONE, icai_col_range(own_units, variables, draft->criteria),
+            icai_model_scale(call, draft, variables, draft->criteria));
         icai_add(patterns, -1, icai_product_t(call, with_y, cluster->scaled_criteria_mixing));
     }
     return patterns;
@@ -151,10 +150,11 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
         cluster->explained_variance.values[n] = shares.values[order[n]];
         cluster->deviations.values[n] = icai_length(icai_row(patterns, order[n]));
     }
-    cluster->mixing = icai_transposed(
-        icai_between(call, signs, icai_rows_in_order(call, patterns, order, count), ICAI_NONE));
-    icai_mat unmixing = icai_between(call, signs, icai_rows_in_order(call, map, order, count),
-                                     icai_col_range(local->scale, 0, map.cols));
+    cluster->mixing = icai_transposed(icai_scale_rows_cols(
+        call, signs, icai_rows_in_order(call, patterns, order, count), ICAI_NONE));
+    icai_mat unmixing =
+        icai_scale_rows_cols(call, signs, icai_rows_in_order(call, map, order, count),
+                             icai_col_range(local->scale, 0, map.cols));
     cluster->unmixing = icai_copy(call, icai_col_range(unmixing, 0, variables));
     if (map.cols > variables)
         cluster->criteria_unmixing = icai_col_range(unmixing, variables, criteria);

@@ -2,8 +2,9 @@
 #ifndef ICAI_COMPONENTS_H
 #define ICAI_COMPONENTS_H
 
-#include "model/model.h"
-#include "pass/survey.h"
+#include "model/flags.h"
+#include "model/pack.h"
+#include "pass/column_stats.h"
 
 /* One cluster's rows, and their moments for r = (row - mean) scale. A map takes r, or its part that
  * is x, to components. */
@@ -13,19 +14,19 @@ typedef struct icai_local {
     icai_mat scale;
 } icai_local;
 
-static inline icai_local icai_all_rows(icai_survey *survey)
+static inline icai_local icai_all_rows(icai_column_stats *stats)
 {
-    return (icai_local){{&survey->rows, NULL, 0}, &survey->standardized, survey->scale};
+    return (icai_local){{&stats->rows, nullptr, 0}, &stats->standardized, stats->scale};
 }
 
 /* What a projection divides each column by. */
-icai_mat icai_units(icai_call *call, const icai_survey *survey, bool standardize_by_default);
+icai_mat icai_units(icai_call *call, const icai_column_stats *stats, bool standardize_by_default);
 
 /* A draft with empty clusters. */
-ica_model *icai_new_draft(icai_call *call, const icai_survey *survey, const char *projection,
+ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const char *projection,
                           int64_t clusters, icai_mat units);
 
-void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_survey *survey);
+void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_stats *stats);
 
 /* The context's own copy of a matrix option, which must have this shape. */
 icai_mat icai_given(icai_call *call, const char *key, const icai_setting *setting, int64_t rows,

@@ -2,18 +2,19 @@
 
 #include "core/progress.h"
 #include "linalg/dense.h"
+#include "pass/gather.h"
 
 #include <math.h>
 
 enum { UPDATES = 50000 };
 
-typedef struct lessons {
+typedef struct training_set {
     icai_mat inputs;
     icai_mat weights;
-} lessons;
+} training_set;
 
 /* No more rows than the rule could visit. */
-static lessons gather_lessons(icai_call *call, const icai_signal *signal)
+static training_set gather_training_set(icai_call *call, const icai_signal *signal)
 {
     const icai_part *part = &signal->part;
     if (part->rows->read || call->ranks.size > 1)
@@ -28,8 +29,8 @@ static lessons gather_lessons(icai_call *call, const icai_signal *signal)
         for (int64_t j = 0; j < u.cols; j++)
             ICAI_AT(weights, 0, j) *= pow(ICAI_AT(u, 0, j), fmax(1, part->rule->fuzzifier));
     }
-    icai_mat map = icai_between(call, ICAI_NONE, signal->whitener, signal->scale);
-    return (lessons){icai_product_t(call, rows, map), weights};
+    icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, signal->whitener, signal->scale);
+    return (training_set){icai_product_t(call, rows, map), weights};
 }
 
 /* Each row appears in proportion to its weight, so equal rows appear once each; then a shuffle. */
@@ -62,7 +63,7 @@ static void learn_row(icai_neuron neuron, icai_mat v, double step, icai_mat w, d
 int64_t icai_learn_online(icai_call *call, const icai_signal *signal, icai_neuron neuron,
                           int64_t most_epochs, icai_mat w)
 {
-    lessons set = gather_lessons(call, signal);
+    training_set set = gather_training_set(call, signal);
     int64_t count = 0;
     double power = 0;
     for (int64_t j = 0; j < set.inputs.rows; j++) {

@@ -1,6 +1,7 @@
 /* Fuzzy kurtosis of any values. */
+#include "core/run.h"
 #include "core/view.h"
-#include "pass/survey.h"
+#include "pass/column_stats.h"
 
 typedef struct request {
     const ica_matrix *values;
@@ -10,10 +11,10 @@ typedef struct request {
 
 static bool add_powers(const void *job, const icai_tile *tile)
 {
-    const icai_survey *survey = job;
-    icai_frame frame = {survey->standardized.mean.values, survey->scale.values};
+    const icai_column_stats *stats = job;
+    icai_frame frame = {stats->standardized.mean.values, stats->scale.values};
     tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
-    tile->kernels->powers(tile->values, survey->variables, frame, tile->weights, tile->rows, true,
+    tile->kernels->powers(tile->values, stats->variables, frame, tile->weights, tile->rows, true,
                           (icai_power_sums *)(tile->sums + 1));
     return true;
 }
@@ -22,16 +23,16 @@ static void measure_kurtosis(icai_call *call, void *arguments)
 {
     const request *asked = arguments;
     icai_table table;
-    icai_require(call,
-                 icai_table_of(call->ctx, "values", asked->values, NULL, asked->weights, &table));
+    icai_require(
+        call, icai_table_of(call->ctx, "values", asked->values, nullptr, asked->weights, &table));
     int64_t count = table.x.cols;
     icai_require(call, icai_check_output(call->ctx, "kurtosis", asked->kurtosis, 1, count));
-    icai_survey *survey =
-        icai_survey_rows(call, icai_rows_of_table(table, "values"), ICAI_VARIANCES);
+    icai_column_stats *stats =
+        icai_stats_of_rows(call, icai_rows_of_table(table, "values"), ICAI_VARIANCES);
 
     const double *sums = icai_run_pass(
-        call, &survey->rows,
-        &(icai_pass){add_powers, survey, .sums = 1 + count * ICAI_POWERS, .work = 8 * count});
+        call, &stats->rows,
+        &(icai_pass){add_powers, stats, .sums = 1 + count * ICAI_POWERS, .work = 8 * count});
     const icai_power_sums *powers = (const icai_power_sums *)(sums + 1);
     icai_mat kurtosis = icai_zeros(call, 1, count);
     for (int64_t i = 0; i < count; i++)

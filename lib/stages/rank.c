@@ -5,20 +5,20 @@
 #include <float.h>
 #include <math.h>
 
-static const double DEFAULT_RANK_TOL = 1e-6;
+constexpr double DEFAULT_RANK_TOL = 1e-6;
 
 /* Components whose covariance is this near the identity are white. */
-static const double WHITE_ENOUGH = 1e-10;
+constexpr double WHITE_ENOUGH = 1e-10;
 
-static icai_eigen cut_rank(icai_call *call, const icai_survey *survey, icai_eigen eigen)
+static icai_eigen cut_rank(icai_call *call, const icai_column_stats *stats, icai_eigen eigen)
 {
     const icai_setting *rank_tol = &call->options->rank_tol;
     /* x's own largest eigenvalue is at least 1, and a remainder is judged beside x. */
     double largest = fmax(1, ICAI_AT(eigen.values, 0, 0));
     double floor =
         largest * fmax(icai_square(icai_real_or(rank_tol, DEFAULT_RANK_TOL)), 8 * DBL_EPSILON);
-    icai_mat noise = icai_between(call, ICAI_NONE, eigen.vectors,
-                                  icai_col_range(survey->rounding, 0, survey->variables));
+    icai_mat noise = icai_scale_rows_cols(call, ICAI_NONE, eigen.vectors,
+                                          icai_col_range(stats->rounding, 0, stats->variables));
     int64_t *kept = ICAI_NEW(call, int64_t, eigen.values.cols), rank = 0;
     for (int64_t k = 0; k < eigen.values.cols; k++) {
         double value = ICAI_AT(eigen.values, 0, k);
@@ -31,9 +31,9 @@ static icai_eigen cut_rank(icai_call *call, const icai_survey *survey, icai_eige
         icai_rows_in_order(call, eigen.vectors, kept, rank)};
 }
 
-icai_eigen icai_spectrum_of(icai_call *call, const icai_survey *survey, icai_mat covariance)
+icai_eigen icai_spectrum_of(icai_call *call, const icai_column_stats *stats, icai_mat covariance)
 {
-    return cut_rank(call, survey, icai_eigen_of(call, covariance));
+    return cut_rank(call, stats, icai_eigen_of(call, covariance));
 }
 
 static icai_eigen eigen_of_x(icai_call *call, const icai_moments *moments, int64_t variables)
@@ -48,20 +48,20 @@ static icai_eigen eigen_of_x(icai_call *call, const icai_moments *moments, int64
                         icai_product(call, icai_principal_whitener(call, small, count), root)};
 }
 
-icai_eigen icai_spectrum_of_x(icai_call *call, const icai_survey *survey)
+icai_eigen icai_spectrum_of_x(icai_call *call, const icai_column_stats *stats)
 {
     icai_eigen spectrum =
-        cut_rank(call, survey, eigen_of_x(call, &survey->standardized, survey->variables));
+        cut_rank(call, stats, eigen_of_x(call, &stats->standardized, stats->variables));
     if (spectrum.values.cols == 0)
         icai_fail(call, ICA_ERR_DATA, "x has no variance beyond the rounding of its values");
     return spectrum;
 }
 
-icai_mat icai_relative_sizes(icai_call *call, const icai_survey *survey, icai_mat units)
+icai_mat icai_relative_sizes(icai_call *call, const icai_column_stats *stats, icai_mat units)
 {
     return icai_col_range(
-        icai_between(call, ICAI_NONE, survey->deviations, icai_reciprocals(call, units)), 0,
-        survey->variables);
+        icai_scale_rows_cols(call, ICAI_NONE, stats->deviations, icai_reciprocals(call, units)), 0,
+        stats->variables);
 }
 
 /* With the correlation matrix E d E', the whitener d^-1/2 E' is accurate in any mix of units, and
@@ -70,9 +70,9 @@ icai_mat icai_relative_sizes(icai_call *call, const icai_survey *survey, icai_ma
 icai_eigen icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes, int64_t count)
 {
     icai_mat roots = icai_roots(call, spectrum.values);
-    icai_eigen q = icai_left_axes(call, icai_between(call, roots, spectrum.vectors, sizes));
-    icai_mat turn = icai_between(call, ICAI_NONE, icai_row_range(q.vectors, 0, count),
-                                 icai_reciprocals(call, roots));
+    icai_eigen q = icai_left_axes(call, icai_scale_rows_cols(call, roots, spectrum.vectors, sizes));
+    icai_mat turn = icai_scale_rows_cols(call, ICAI_NONE, icai_row_range(q.vectors, 0, count),
+                                         icai_reciprocals(call, roots));
     return (icai_eigen){q.values, icai_product(call, turn, spectrum.vectors)};
 }
 
@@ -82,7 +82,7 @@ static icai_mat covariance_of_outputs(icai_call *call, const icai_local *local, 
 {
     const icai_moments *moments = local->moments;
     icai_mat spreads = icai_roots(call, icai_col_range(moments->variances, 0, map.cols));
-    double size = icai_largest_magnitude(icai_between(call, ICAI_NONE, map, spreads));
+    double size = icai_largest_magnitude(icai_scale_rows_cols(call, ICAI_NONE, map, spreads));
     if (moments->root.values || DBL_EPSILON * size * size * (double)map.cols < 10 * WHITE_ENOUGH)
         return icai_product_t(
             call, icai_col_range(icai_covariance_with(call, moments, map), 0, map.cols), map);

@@ -3,8 +3,8 @@
  * widest. */
 #include "bench.h"
 
+#include "pass/column_stats.h"
 #include "pass/signal.h"
-#include "pass/survey.h"
 
 enum { ROUNDS = 15, CHAINS = 12, STEPS = 4000000 };
 
@@ -45,11 +45,10 @@ static double peak_of_one_thread(const ica_ctx *ctx)
 
 static void time_passes(icai_call *call, void *data)
 {
-    icai_survey *survey = icai_survey_data(call, data, false, ICAI_VARIANCES);
-    int64_t size = survey->variables;
-    icai_signal signal =
-        icai_signal_of((icai_part){.rows = &survey->rows}, survey->standardized.mean, survey->scale,
-                       icai_identity(call, size), survey->effective);
+    icai_column_stats *stats = icai_stats_of_data(call, data, false, ICAI_VARIANCES);
+    int64_t size = stats->variables;
+    icai_signal signal = icai_signal_of((icai_part){.rows = &stats->rows}, stats->standardized.mean,
+                                        stats->scale, icai_identity(call, size), stats->effective);
     icai_prepare_signal(call, &signal, false);
     icai_mat w = icai_scaled(call, icai_random_matrix(call, size, size), 1 / sqrt((double)size));
     double fastest = INFINITY, peak = 0;
@@ -61,7 +60,7 @@ static void time_passes(icai_call *call, void *data)
             fastest = fmin(fastest, seconds() - start);
         }
     }
-    printf("{\"pass\": %g, \"peak\": %g}\n", 4.0 * (double)(survey->used * size * size) / fastest,
+    printf("{\"pass\": %g, \"peak\": %g}\n", 4.0 * (double)(stats->used * size * size) / fastest,
            peak * (double)call->options->threads.integer);
 }
 

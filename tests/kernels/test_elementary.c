@@ -5,13 +5,14 @@
 #include "sets.h"
 
 typedef struct contrast_at {
-    double value, score, slope;
+    double value, score, derivative;
 } contrast_at;
 
 /* One value in the first row of a tile, and zeros, which add nothing, in the rest. */
-static contrast_at evaluate(const icai_kernels *kernels, icai_contrast kind, double y, int weighted)
+static contrast_at evaluate(const icai_kernels *kernels, icai_contrast_kind kind, double y,
+                            int weighted)
 {
-    _Alignas(64) union {
+    alignas(64) union {
         float narrow[ICAI_TILE];
         double wide[ICAI_TILE];
     } values = {.wide = {0}}, weights = {.wide = {0}}, scores;
@@ -27,7 +28,7 @@ static contrast_at evaluate(const icai_kernels *kernels, icai_contrast kind, dou
     kernels->contrast(kind, &values, 1, weighted ? &weights : NULL, ICAI_STRIP, &scores, NULL,
                       &sums, &(icai_lookahead){0});
     return (contrast_at){sums.value, narrow ? scores.narrow[0] : scores.wide[0],
-                         sums.slope + icai_slope_at_zero(kind)};
+                         sums.derivative + icai_derivative_at_zero(kind)};
 }
 
 static void assert_contrasts_accurate(const icai_kernels *kernels, double epsilon)
@@ -42,13 +43,13 @@ static void assert_contrasts_accurate(const icai_kernels *kernels, double epsilo
         contrast_at found = evaluate(kernels, ICAI_LOGCOSH, y, weighted);
         assert_near(found.value, size + log1p(expm1(-2 * size) / 2), 3 * epsilon * fmax(size, 1));
         assert_near(found.score, tanh(y), 3 * epsilon);
-        assert_near(found.slope, contrasts[LOGCOSH].slope(y), 4 * epsilon);
+        assert_near(found.derivative, contrasts[LOGCOSH].derivative(y), 4 * epsilon);
 
         found = evaluate(kernels, ICAI_EXP, y, weighted);
         assert_near(found.value, -expm1(-y * y / 2), 3 * epsilon);
         assert_near(found.score, contrasts[EXP].score(y), 3 * epsilon);
         if (size < 1e5) /* a unit variance would need 1e10 rows to reach this */
-            assert_near(found.slope, contrasts[EXP].slope(y), 4 * epsilon);
+            assert_near(found.derivative, contrasts[EXP].derivative(y), 4 * epsilon);
     }
 }
 
@@ -63,7 +64,7 @@ TEST(contrasts_are_within_a_few_roundings_of_libm)
 /* Turns two clusters' costs into memberships, and returns the sum of u log u. */
 static double share_out(double costs[2][ICAI_TILE], double fuzzifier, double fit[2][ICAI_TILE])
 {
-    _Alignas(64) double weights[ICAI_TILE];
+    alignas(64) double weights[ICAI_TILE];
     for (int row = 0; row < ICAI_TILE; row++)
         weights[row] = 1;
     return icai_kernels_for(context(), ICA_FLOAT64)
@@ -73,8 +74,8 @@ static double share_out(double costs[2][ICAI_TILE], double fuzzifier, double fit
 /* Down to 1e-20, below which the kernel gives 0. */
 TEST(small_memberships_keep_their_relative_accuracy)
 {
-    _Alignas(64) double costs[2][ICAI_TILE];
-    _Alignas(64) double fit[2][ICAI_TILE];
+    alignas(64) double costs[2][ICAI_TILE];
+    alignas(64) double fit[2][ICAI_TILE];
     for (int set = 0; use_instruction_set(set); set++) {
         for (int row = 0; row < ICAI_TILE; row++) {
             costs[0][row] = 0;
@@ -93,8 +94,8 @@ TEST(small_memberships_keep_their_relative_accuracy)
 
 TEST(memberships_by_a_fuzzifier_match_pow_over_the_range_of_doubles)
 {
-    _Alignas(64) double costs[2][ICAI_TILE];
-    _Alignas(64) double fit[2][ICAI_TILE];
+    alignas(64) double costs[2][ICAI_TILE];
+    alignas(64) double fit[2][ICAI_TILE];
     for (int set = 0; use_instruction_set(set); set++) {
         for (int row = 0; row < ICAI_TILE; row++) {
             costs[0][row] = pow(3, row - 40);

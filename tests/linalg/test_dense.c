@@ -1,4 +1,5 @@
 /* The small dense algebra, on sizes that take both its own loops and the BLAS. */
+#include "core/run.h"
 #include "linalg/orthogonal.h"
 #include "support.h"
 

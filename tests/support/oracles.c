@@ -30,7 +30,7 @@ const contrast contrasts[CONTRASTS] = {
 
 matrix fixed_point_step(matrix sources, matrix weights, const contrast *measure)
 {
-    matrix slopes = mean_of(mapped(sources, measure->slope), weights);
+    matrix slopes = mean_of(mapped(sources, measure->derivative), weights);
     return minus(covariance(mapped(sources, measure->score), sources, weights),
                  times(identity(sources.cols), slopes));
 }

@@ -8,7 +8,7 @@
 typedef struct contrast {
     const char *name;
     double (*score)(double);
-    double (*slope)(double);
+    double (*derivative)(double);
 } contrast;
 
 enum { LOGCOSH, KURTOSIS, EXP, CONTRASTS };

@@ -5,20 +5,20 @@
 #include <math.h>
 
 /* A cluster with no more of the weight than this keeps its previous fit. */
-static const double EMPTY = 1e-10;
+constexpr double EMPTY = 1e-10;
 
-static const double LEAST_PULL = 1e-6;
+constexpr double SHORTEST_STEP = 1e-6;
 
 icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs)
 {
-    return (icai_rule){count, costs, self->gauge.scale, self->gauge.fuzzifier};
+    return (icai_rule){count, costs, self->spec.scale, self->spec.fuzzifier};
 }
 
 static const icai_rule *rule_of(icai_call *call, const icai_clusterer *self, int64_t count,
-                                icai_verdict verdict)
+                                icai_cluster_fit fitted)
 {
     icai_rule *rule = ICAI_NEW(call, icai_rule, 1);
-    *rule = icai_rule_from(self, count, verdict.costs);
+    *rule = icai_rule_from(self, count, fitted.costs);
     return rule;
 }
 
@@ -31,10 +31,10 @@ const icai_rule *icai_next_rule(icai_call *call, const icai_clusterer *self,
 /* Each begins as all the rows. */
 static icai_clusters new_clusters(icai_call *call, const icai_clusterer *self, int64_t count)
 {
-    const icai_survey *survey = self->survey;
-    icai_mat sizes = icai_between(call, ICAI_NONE, survey->deviations, self->gauge.scale);
-    icai_moments all = survey->standardized;
-    if (!self->gauge.covariance)
+    const icai_column_stats *stats = self->stats;
+    icai_mat sizes = icai_scale_rows_cols(call, ICAI_NONE, stats->deviations, self->spec.scale);
+    icai_moments all = stats->standardized;
+    if (!self->spec.covariance)
         all.covariance = ICAI_NONE;
     icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count), 0};
     for (int64_t c = 0; c < count; c++) {
@@ -64,7 +64,7 @@ static double change_between(const icai_clusterer *self, const icai_clusters *be
                              const icai_clusters *after)
 {
     double change = fabs(after->entropy - before->entropy);
-    icai_mat scale = self->gauge.scale;
+    icai_mat scale = self->spec.scale;
     for (int64_t c = 0; c < after->count; c++) {
         const icai_moments *old = &before->moments[c], *now = &after->moments[c];
         double variance = icai_sum(now->variances) / (double)scale.cols + 1e-12, moved = 0,
@@ -81,24 +81,24 @@ static double change_between(const icai_clusterer *self, const icai_clusters *be
     return change;
 }
 
-icai_descent icai_new_descent(icai_call *call, const icai_clusterer *self)
+icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self)
 {
     int64_t count = self->draft->cluster_count;
-    return (icai_descent){.clusters = new_clusters(call, self, count),
-                          .before = new_clusters(call, self, count)};
+    return (icai_cluster_run){.clusters = new_clusters(call, self, count),
+                              .before = new_clusters(call, self, count)};
 }
 
-icai_descent icai_single_cluster(icai_call *call, const icai_clusterer *self)
+icai_cluster_run icai_single_cluster(icai_call *call, const icai_clusterer *self)
 {
     icai_clusters all = new_clusters(call, self, 1);
-    return (icai_descent){all, all, self->fit(call, self, &all).objective, .converged = true};
+    return (icai_cluster_run){all, all, self->fit(call, self, &all).objective, .converged = true};
 }
 
 static void measure(icai_call *call, const icai_clusterer *self, icai_rows *rows,
                     icai_partition partition, const icai_clusters *previous, icai_clusters *into)
 {
     icai_mark mark = icai_here(call);
-    icai_clusters measured = icai_measure_clusters(call, rows, &self->gauge, &partition);
+    icai_clusters measured = icai_measure_clusters(call, rows, &self->spec, &partition);
     keep(into, &measured, previous);
     icai_rewind(call, mark);
 }
@@ -108,7 +108,7 @@ static icai_mat room_for_memberships(icai_call *call, const icai_clusterer *self
 {
     int64_t clusters = self->draft->cluster_count;
     double bytes = (double)rows->count * (double)clusters * sizeof(double);
-    if (rows->total == self->survey->rows.total && !icai_bulk_fits(call, bytes))
+    if (rows->total == self->stats->rows.total && !icai_bulk_fits(call, bytes))
         icai_fail(
             call, ICA_ERR_MEMORY,
             "with these options the objective needs damping, and so %.0f bytes of memberships, "
@@ -124,14 +124,15 @@ static bool rises(icai_call *call, const icai_clusterer *self, const icai_cluste
     return self->may_rise && self->fit(call, self, trial).objective > from + 1e-12 * fabs(from);
 }
 
-/* Once a full step would raise the objective, the memberships move only `pull` of the way, which is
- * halved as needed and never restored. They are then no rule's, so they have to be stored. */
+/* Once a full step would raise the objective, the memberships move only `step_length` of the way,
+ * which is halved as needed and never restored. They are then no rule's, so they have to be stored.
+ */
 static void take_step(icai_call *call, const icai_clusterer *self, icai_rows *rows,
-                      icai_partition start, const icai_descent *run, icai_partition *step,
+                      icai_partition start, const icai_cluster_run *run, icai_partition *step,
                       icai_clusters *trial)
 {
     measure(call, self, rows, *step, &run->clusters, trial);
-    while (step->pull > LEAST_PULL && rises(call, self, trial, run->objective)) {
+    while (step->step_length > SHORTEST_STEP && rises(call, self, trial, run->objective)) {
         if (!step->given.values) {
             icai_partition present = start;
             if (run->iterations > 0)
@@ -139,26 +140,26 @@ static void take_step(icai_call *call, const icai_clusterer *self, icai_rows *ro
             present.record = step->given = room_for_memberships(call, self, rows);
             measure(call, self, rows, present, &run->clusters, trial);
         }
-        step->pull /= 2;
+        step->step_length /= 2;
         measure(call, self, rows, *step, &run->clusters, trial);
     }
     if (step->given.values)
         measure(call, self, rows,
-                (icai_partition){step->rule, step->given, step->pull, step->given}, &run->clusters,
-                trial);
+                (icai_partition){step->rule, step->given, step->step_length, step->given},
+                &run->clusters, trial);
 }
 
 void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows,
-                    icai_partition start, double tolerance, icai_descent *run)
+                    icai_partition start, double tolerance, icai_cluster_run *run)
 {
     icai_clusters trial = new_clusters(call, self, run->clusters.count);
     measure(call, self, rows, start, &trial, &run->clusters);
-    icai_partition step = {.pull = 1};
+    icai_partition step = {.step_length = 1};
     run->residual = 1;
     for (run->iterations = 0;; run->iterations++) {
         icai_mark mark = icai_here(call);
-        icai_verdict verdict = self->fit(call, self, &run->clusters);
-        double own = icai_own_objective(self, run->objective = verdict.objective);
+        icai_cluster_fit fitted = self->fit(call, self, &run->clusters);
+        double own = icai_own_objective(self, run->objective = fitted.objective);
         icai_report(call, run->iterations, isfinite(own) ? own : run->objective, run->residual,
                     tolerance);
         run->converged = run->iterations > 0 && run->residual < tolerance;
@@ -166,12 +167,12 @@ void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows
             return;
 
         bool was_damped = step.given.values;
-        step.rule = rule_of(call, self, trial.count, verdict);
+        step.rule = rule_of(call, self, trial.count, fitted);
         take_step(call, self, rows, start, run, &step, &trial);
-        run->residual = change_between(self, &run->clusters, &trial) / step.pull;
+        run->residual = change_between(self, &run->clusters, &trial) / step.step_length;
         keep(&run->before, &run->clusters, &run->clusters);
         keep(&run->clusters, &trial, &trial);
-        if (was_damped == (step.given.values != NULL))
+        if (was_damped == (step.given.values != nullptr))
             icai_rewind(call, mark);
     }
 }

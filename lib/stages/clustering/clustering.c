@@ -10,10 +10,10 @@
 #include <math.h>
 
 /* Starts on a sample need only be ranked. */
-static const double SAMPLE_TOLERANCE = 1e-4;
+constexpr double SAMPLE_TOLERANCE = 1e-4;
 
 /* Two clusters have merged when their memberships differ by less than this, in mean square. */
-static const double MERGED = 1e-3;
+constexpr double MERGED = 1e-3;
 
 int64_t icai_clusters_wanted(const icai_call *call, int64_t automatic)
 {
@@ -22,18 +22,18 @@ int64_t icai_clusters_wanted(const icai_call *call, int64_t automatic)
                        start->data ? icai_min(start->cols, ICAI_MOST_CLUSTERS) : automatic);
 }
 
-void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_survey *survey,
+void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_column_stats *stats,
                            int64_t clusters, bool covariance)
 {
-    if (clusters > survey->used)
+    if (clusters > stats->used)
         icai_fail(call, ICA_ERR_DATA,
-                  "x has %" PRId64 " rows, which is too few for %" PRId64 " clusters", survey->used,
+                  "x has %" PRId64 " rows, which is too few for %" PRId64 " clusters", stats->used,
                   clusters);
-    icai_mat units = icai_units(call, survey, survey->criteria > 0);
-    self->survey = survey;
-    self->draft = icai_new_draft(call, survey, call->progress.stage, clusters, units);
-    self->gauge =
-        (icai_gauge){survey->standardized.mean, icai_reciprocals(call, units), 0, covariance};
+    icai_mat units = icai_units(call, stats, stats->criteria > 0);
+    self->stats = stats;
+    self->draft = icai_new_draft(call, stats, call->progress.stage, clusters, units);
+    self->spec =
+        (icai_moment_spec){stats->standardized.mean, icai_reciprocals(call, units), 0, covariance};
     self->factor = self->fuzziness_factor = 1;
 }
 
@@ -41,7 +41,7 @@ void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_survey *s
 static icai_partition given_start(icai_call *call, const icai_clusterer *self)
 {
     icai_mat given = icai_given(call, "initial_memberships", &call->options->initial_memberships,
-                                self->survey->rows.count, self->draft->cluster_count);
+                                self->stats->rows.count, self->draft->cluster_count);
     for (int64_t j = 0; j < given.rows; j++) {
         icai_mat row = icai_row(given, j);
         for (int64_t c = 0; c < row.cols; c++)
@@ -60,11 +60,11 @@ static icai_partition given_start(icai_call *call, const icai_clusterer *self)
 /* Weights count as rows, but scaling them down does not lose any. */
 static bool is_degenerate(const icai_clusterer *self, const icai_moments *moments)
 {
-    double rows = fmax(self->survey->weight, (double)self->survey->used);
+    double rows = fmax(self->stats->weight, (double)self->stats->used);
     return moments->size * rows < (double)self->least_rows * (1 - 1e-6);
 }
 
-static bool has_degenerate(const icai_clusterer *self, const icai_descent *run)
+static bool has_degenerate(const icai_clusterer *self, const icai_cluster_run *run)
 {
     bool found = false;
     for (int64_t c = 0; c < run->clusters.count; c++)
@@ -72,31 +72,32 @@ static bool has_degenerate(const icai_clusterer *self, const icai_descent *run)
     return found;
 }
 
-static bool is_better(const icai_clusterer *self, const icai_descent *run, const icai_descent *best)
+static bool is_better(const icai_clusterer *self, const icai_cluster_run *run,
+                      const icai_cluster_run *best)
 {
     if (has_degenerate(self, run) != has_degenerate(self, best))
         return has_degenerate(self, best);
     return run->objective < best->objective;
 }
 
-static icai_descent best_of_starts(icai_call *call, const icai_clusterer *self,
-                                   icai_nursery *nursery, double tolerance, double share)
+static icai_cluster_run best_of_starts(icai_call *call, const icai_clusterer *self,
+                                       icai_start_sample *sample, double tolerance, double share)
 {
-    int64_t starts = call->options->cluster_restarts.integer, rows = nursery->values.rows,
+    int64_t starts = call->options->cluster_restarts.integer, rows = sample->values.rows,
             winner = 0;
     int16_t *labels = ICAI_NEW(call, int16_t, starts *rows);
-    icai_descent runs[] = {icai_new_descent(call, self), icai_new_descent(call, self)};
-    icai_descent *best = &runs[0], *run = &runs[1];
+    icai_cluster_run runs[] = {icai_new_run(call, self), icai_new_run(call, self)};
+    icai_cluster_run *best = &runs[0], *run = &runs[1];
     for (int64_t i = 0; i < starts; i++) {
         icai_mark mark = icai_here(call);
         icai_begin_run(call, share / (double)starts);
         bool random = self->random_starts_too && i % 2 == 0;
-        icai_partition start = (random ? icai_random_start : icai_local_start)(call, self, nursery);
-        icai_alternate(call, self, &nursery->rows, start, tolerance, run);
-        icai_label_rows(call, nursery, icai_next_rule(call, self, &run->clusters),
+        icai_partition start = (random ? icai_random_start : icai_local_start)(call, self, sample);
+        icai_alternate(call, self, &sample->rows, start, tolerance, run);
+        icai_label_rows(call, sample, icai_next_rule(call, self, &run->clusters),
                         labels + i * rows);
         if (i == 0 || is_better(self, run, best)) {
-            icai_descent *beaten = best;
+            icai_cluster_run *beaten = best;
             best = run;
             run = beaten;
             winner = i;
@@ -106,37 +107,38 @@ static icai_descent best_of_starts(icai_call *call, const icai_clusterer *self,
     double agreement = 0;
     for (int64_t i = 0; i < starts; i++)
         if (i != winner)
-            agreement += icai_adjusted_rand(call, nursery, best->clusters.count,
+            agreement += icai_adjusted_rand(call, sample, best->clusters.count,
                                             labels + winner * rows, labels + i * rows);
     if (starts > 1)
         self->draft->agreement = icai_scalar(call, agreement / (double)(starts - 1));
     return *best;
 }
 
-static icai_descent descend(icai_call *call, const icai_clusterer *self, icai_nursery *nursery)
+static icai_cluster_run fit_from_starts(icai_call *call, const icai_clusterer *self,
+                                        icai_start_sample *sample)
 {
-    icai_rows *rows = &self->survey->rows;
+    icai_rows *rows = &self->stats->rows;
     double tolerance = call->options->cluster_tol.real, share = 1;
     icai_partition start;
     if (call->options->initial_memberships.matrix.data) {
         start = given_start(call, self);
-    } else if (nursery->rows.total == rows->total) {
-        return best_of_starts(call, self, nursery, tolerance, share);
+    } else if (sample->rows.total == rows->total) {
+        return best_of_starts(call, self, sample, tolerance, share);
     } else {
         share = 0.5;
-        icai_descent best =
-            best_of_starts(call, self, nursery, fmax(tolerance, SAMPLE_TOLERANCE), share);
+        icai_cluster_run best =
+            best_of_starts(call, self, sample, fmax(tolerance, SAMPLE_TOLERANCE), share);
         start = (icai_partition){.rule = icai_next_rule(call, self, &best.clusters)};
     }
-    icai_descent run = icai_new_descent(call, self);
+    icai_cluster_run run = icai_new_run(call, self);
     icai_begin_run(call, share);
     icai_alternate(call, self, rows, start, tolerance, &run);
     return run;
 }
 
-static double bic_of(const icai_clusterer *self, const icai_descent *run)
+static double bic_of(const icai_clusterer *self, const icai_cluster_run *run)
 {
-    double rows = self->survey->weight,
+    double rows = self->stats->weight,
            cost = self->bic_factor * icai_own_objective(self, run->objective);
     for (int64_t c = 0; c < run->clusters.count; c++) {
         double share = run->clusters.moments[c].size;
@@ -151,12 +153,12 @@ static icai_mat scalar_if_finite(icai_call *call, double value)
     return isfinite(value) ? icai_scalar(call, value) : ICAI_NONE;
 }
 
-static void store_summary(icai_call *call, const icai_clusterer *self, const icai_descent *run)
+static void store_summary(icai_call *call, const icai_clusterer *self, const icai_cluster_run *run)
 {
     ica_model *draft = self->draft;
     draft->objective = scalar_if_finite(call, icai_own_objective(self, run->objective));
-    if (self->gauge.fuzzifier > 1)
-        draft->fuzzifier = icai_scalar(call, self->gauge.fuzzifier);
+    if (self->spec.fuzzifier > 1)
+        draft->fuzzifier = icai_scalar(call, self->spec.fuzzifier);
     else
         draft->fuzziness = scalar_if_finite(
             call, self->fuzziness_factor * self->fit(call, self, &run->clusters).fuzziness);
@@ -166,7 +168,7 @@ static void store_summary(icai_call *call, const icai_clusterer *self, const ica
     uint32_t flags = run->converged ? 0 : ICA_FLAG_NOT_CONVERGED;
     if (self->bic_factor > 0) {
         draft->bic = scalar_if_finite(call, bic_of(self, run));
-        icai_descent single = icai_single_cluster(call, self);
+        icai_cluster_run single = icai_single_cluster(call, self);
         if (draft->cluster_count > 1 && bic_of(self, &single) <= bic_of(self, run))
             flags |= ICA_FLAG_ONE_CLUSTER_FITS;
     }
@@ -174,12 +176,12 @@ static void store_summary(icai_call *call, const icai_clusterer *self, const ica
         icai_flag(call, &draft->clusters[c], flags);
 }
 
-static void flag_merged(icai_call *call, ica_model *draft, icai_nursery *nursery,
+static void flag_merged(icai_call *call, ica_model *draft, icai_start_sample *sample,
                         const icai_rule *rule)
 {
-    icai_mat u = icai_tabulate_memberships(call, &nursery->rows, rule);
-    icai_mat overlap =
-        icai_product(call, icai_between(call, ICAI_NONE, icai_transposed(u), nursery->weights), u);
+    icai_mat u = icai_tabulate_memberships(call, &sample->rows, rule);
+    icai_mat overlap = icai_product(
+        call, icai_scale_rows_cols(call, ICAI_NONE, icai_transposed(u), sample->weights), u);
     for (int64_t a = 0; a < rule->clusters; a++)
         for (int64_t b = 0; b < rule->clusters; b++) {
             double apart = ICAI_AT(overlap, a, a) + ICAI_AT(overlap, b, b);
@@ -197,7 +199,7 @@ static void store_gate(icai_call *call, const icai_clusterer *self, const icai_m
     icai_mat covariance =
         icai_copy(call, icai_block(moments->covariance, 0, 0, variables, variables));
     for (int64_t i = 0; i < variables; i++) {
-        double size = self->survey->deviations.values[i] * self->gauge.scale.values[i];
+        double size = self->stats->deviations.values[i] * self->spec.scale.values[i];
         ICAI_AT(covariance, i, i) += 0.01 * (size > 0 ? fmax(size * size, 1e-12) : 1);
     }
     icai_mat whitener = icai_inverse_cholesky(call, covariance);
@@ -220,8 +222,8 @@ static void store_rule(icai_call *call, const icai_quadric *cost, icai_cluster *
 
 /* The model keeps the rule that made the last memberships, and the fits made from those, so that
  * its arrays are exact for the memberships that it gives. */
-static void store_clusters(icai_call *call, const icai_clusterer *self, const icai_descent *run,
-                           icai_nursery *nursery)
+static void store_clusters(icai_call *call, const icai_clusterer *self, const icai_cluster_run *run,
+                           icai_start_sample *sample)
 {
     ica_model *draft = self->draft;
     int64_t count = draft->cluster_count;
@@ -240,9 +242,9 @@ static void store_clusters(icai_call *call, const icai_clusterer *self, const ic
         icai_cluster *cluster = &draft->clusters[c];
         const icai_moments *moments = &run->clusters.moments[order[c]];
         icai_local local = {
-            {&self->survey->rows, count > 1 ? &rule : NULL, c}, moments, self->gauge.scale};
+            {&self->stats->rows, count > 1 ? &rule : nullptr, c}, moments, self->spec.scale};
         self->store(call, self, &local, cluster);
-        cluster->size = icai_scalar(call, moments->size * self->survey->weight);
+        cluster->size = icai_scalar(call, moments->size * self->stats->weight);
         icai_flag(call, cluster, is_degenerate(self, moments) ? ICA_FLAG_DEGENERATE_CLUSTER : 0);
         if (count > 1)
             store_rule(call, &costs[c], cluster);
@@ -250,15 +252,16 @@ static void store_clusters(icai_call *call, const icai_clusterer *self, const ic
             store_gate(call, self, moments, cluster);
     }
     if (count > 1)
-        flag_merged(call, draft, nursery, &rule);
+        flag_merged(call, draft, sample, &rule);
 }
 
 ica_model *icai_cluster_rows(icai_call *call, const icai_clusterer *self)
 {
     bool single = self->draft->cluster_count == 1;
-    icai_nursery nursery = single ? (icai_nursery){0} : icai_new_nursery(call, self);
-    icai_descent run = single ? icai_single_cluster(call, self) : descend(call, self, &nursery);
-    store_clusters(call, self, &run, &nursery);
+    icai_start_sample sample = single ? (icai_start_sample){} : icai_new_start_sample(call, self);
+    icai_cluster_run run =
+        single ? icai_single_cluster(call, self) : fit_from_starts(call, self, &sample);
+    store_clusters(call, self, &run, &sample);
     store_summary(call, self, &run);
     return self->draft;
 }
@@ -268,6 +271,7 @@ ica_status icai_make_clustering(ica_ctx *ctx, const char *name, icai_draft_fn dr
 {
     ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft, data, out);
     if (ctx)
-        icai_clear_matrix(ctx, &ctx->options.initial_memberships);
+        icai_reset_option(&ctx->options, icai_option_named("initial_memberships"),
+                          &ctx->scratch.allocator);
     return status;
 }

@@ -3,46 +3,10 @@
 #ifndef ICAI_CLUSTERING_H
 #define ICAI_CLUSTERING_H
 
-#include "stages/components.h"
+#include "stages/clustering/clusterer.h"
 
-typedef struct icai_verdict {
-    double objective;
-    double fuzziness;
-    icai_quadric *costs; /* one for each cluster: the next memberships */
-} icai_verdict;
-
-/* A stage puts this first in a struct of its own. It works in the draft's units. */
-typedef struct icai_clusterer icai_clusterer;
-struct icai_clusterer {
-    icai_verdict (*fit)(icai_call *call, const icai_clusterer *self, const icai_clusters *clusters);
-
-    /* How badly a fit to these moments explains a row: for choosing seeds. */
-    icai_quadric (*misfit)(icai_call *call, const icai_clusterer *self,
-                           const icai_moments *moments);
-
-    void (*store)(icai_call *call, const icai_clusterer *self, const icai_local *local,
-                  icai_cluster *cluster);
-
-    icai_survey *survey;
-    ica_model *draft;
-    icai_gauge gauge;
-    int64_t least_rows;     /* that a cluster's fit needs */
-    int64_t seed_columns;   /* in which a seed's neighbours are sought */
-    bool random_starts_too; /* alternately with local ones */
-    bool may_rise;          /* the plain iteration can raise the objective, and may need damping */
-
-    /* The objective in the caller's units is factor * objective + offset. */
-    double factor;
-    double offset;
-    double fuzziness_factor;
-
-    /* The negative log-likelihood of a row is about bic_factor times that; 0 if it is not. */
-    double bic_factor;
-    double parameters; /* of one cluster */
-};
-
-/* Sets the survey, a new draft, and the gauge. */
-void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_survey *survey,
+/* Sets `stats`, a new `draft`, and `spec`. */
+void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_column_stats *stats,
                            int64_t clusters, bool covariance);
 
 /* What the option or the given start asks for. */

@@ -6,10 +6,10 @@
 static ica_model *draft_fcv(icai_call *call, const void *data)
 {
     bool points = icai_int_or(&call->options->components, -1) == 0;
-    icai_survey *survey =
-        icai_survey_data(call, data, false, points ? ICAI_VARIANCES : ICAI_COVARIANCE);
-    int64_t rank = points ? -1 : icai_spectrum_of_x(call, survey).values.cols;
-    return icai_draft_varieties(call, survey, icai_clusters_wanted(call, 2), rank);
+    icai_column_stats *stats =
+        icai_stats_of_data(call, data, false, points ? ICAI_VARIANCES : ICAI_COVARIANCE);
+    int64_t rank = points ? -1 : icai_spectrum_of_x(call, stats).values.cols;
+    return icai_draft_varieties(call, stats, icai_clusters_wanted(call, 2), rank);
 }
 
 ica_status ica_fcv(ica_ctx *ctx, const ica_data *data, ica_model **out)

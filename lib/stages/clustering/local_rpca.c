@@ -7,10 +7,11 @@
 
 /* A ridge, unlike a threshold, fades out a column that hardly varies in a cluster. Below half the
  * variance that a component should have, it outweighs the data. */
-static const double RIDGE = 1e-4, LEAST_VARIANCE = 0.5;
+constexpr double RIDGE = 1e-4;
+constexpr double LEAST_VARIANCE = 0.5;
 
 /* Keeps the residual objective's logarithms finite. */
-static const double FLOOR = 1e-6;
+constexpr double FLOOR = 1e-6;
 
 typedef struct local_regression {
     icai_clusterer base;
@@ -48,8 +49,8 @@ static icai_quadric misfit(icai_call *call, const icai_clusterer *base, const ic
 }
 
 /* F = alpha log(mean error) + (1 - alpha) log(mean |x|^2) + lambda H. The costs are its tangent. */
-static icai_verdict fit_residual(icai_call *call, const icai_clusterer *base,
-                                 const icai_clusters *clusters)
+static icai_cluster_fit fit_residual(icai_call *call, const icai_clusterer *base,
+                                     const icai_clusters *clusters)
 {
     const local_regression *self = (const local_regression *)base;
     int64_t variables = base->draft->variables, criteria = base->draft->criteria;
@@ -73,7 +74,7 @@ static icai_verdict fit_residual(icai_call *call, const icai_clusterer *base,
     }
     double objective = self->alpha * log(error) + (1 - self->alpha) * log(spread) +
                        self->lambda * clusters->entropy;
-    return (icai_verdict){objective, self->lambda, costs};
+    return (icai_cluster_fit){objective, self->lambda, costs};
 }
 
 /* Minus the exponent (30), with the half that the paper's print lacks. Each component gains a row
@@ -104,24 +105,24 @@ static icai_quadric paper_cost(icai_call *call, const local_regression *self,
 }
 
 /* Minus the Lagrangian (24), whose scatter matrices are sums over the rows. */
-static icai_verdict fit_paper(icai_call *call, const icai_clusterer *base,
-                              const icai_clusters *clusters)
+static icai_cluster_fit fit_paper(icai_call *call, const icai_clusterer *base,
+                                  const icai_clusters *clusters)
 {
     const local_regression *self = (const local_regression *)base;
-    double all_rows = base->survey->weight;
-    icai_verdict verdict = {self->lambda * all_rows * clusters->entropy, self->lambda,
-                            ICAI_NEW(call, icai_quadric, clusters->count)};
+    double all_rows = base->stats->weight;
+    icai_cluster_fit fitted = {self->lambda * all_rows * clusters->entropy, self->lambda,
+                               ICAI_NEW(call, icai_quadric, clusters->count)};
     for (int64_t c = 0; c < clusters->count; c++) {
         const icai_moments *moments = &clusters->moments[c];
         icai_regression fit = fit_cluster(call, self, moments);
         int64_t terms = icai_min(self->terms, fit.s.cols);
         double rows = moments->share * all_rows;
-        verdict.objective += (1 - self->alpha) * rows * icai_sum(moments->variances) -
-                             self->alpha * sqrt(rows) * icai_sum(icai_col_range(fit.s, 0, terms));
-        verdict.costs[c] =
+        fitted.objective += (1 - self->alpha) * rows * icai_sum(moments->variances) -
+                            self->alpha * sqrt(rows) * icai_sum(icai_col_range(fit.s, 0, terms));
+        fitted.costs[c] =
             paper_cost(call, self, moments, &fit, terms, fmax(rows, 1e-10 * all_rows));
     }
-    return verdict;
+    return fitted;
 }
 
 static void store(icai_call *call, const icai_clusterer *base, const icai_local *local,
@@ -138,17 +139,17 @@ static ica_model *draft_local_rpca(icai_call *call, const void *data)
     if (!paper && options->alpha.real == 0 && options->fuzziness.automatic)
         icai_fail(call, ICA_ERR_OPTION,
                   "with objective=residual and alpha=0, option fuzziness must be set");
-    icai_survey *survey = icai_survey_data(call, data, true, ICAI_COVARIANCE);
-    int64_t rank = icai_spectrum_of_x(call, survey).values.cols,
-            width = survey->varying_variables + survey->varying_criteria;
+    icai_column_stats *stats = icai_stats_of_data(call, data, true, ICAI_COVARIANCE);
+    int64_t rank = icai_spectrum_of_x(call, stats).values.cols,
+            width = stats->varying_variables + stats->varying_criteria;
     int64_t components =
-        icai_components_within(call, rank, icai_min(rank, survey->varying_criteria));
-    double likelihood_lambda = 2 * options->alpha.real / (double)survey->varying_criteria;
+        icai_components_within(call, rank, icai_min(rank, stats->varying_criteria));
+    double likelihood_lambda = 2 * options->alpha.real / (double)stats->varying_criteria;
 
     local_regression self = {
         .base = {paper ? fit_paper : fit_residual, misfit, store,
-                 .least_rows = survey->varying_variables + 1,
-                 .seed_columns = icai_width(&survey->rows), .random_starts_too = true,
+                 .least_rows = stats->varying_variables + 1,
+                 .seed_columns = icai_width(&stats->rows), .random_starts_too = true,
                  .may_rise = paper,
                  .parameters = (double)(width + components * (width - components))},
         .components = components,
@@ -156,11 +157,11 @@ static ica_model *draft_local_rpca(icai_call *call, const void *data)
         .alpha = options->alpha.real,
         .lambda = fmax(1e-200, icai_real_or(&options->fuzziness, paper ? 0.1 : likelihood_lambda))};
     self.base.bic_factor = paper ? 0 : 1 / self.lambda;
-    icai_begin_clustering(call, &self.base, survey, icai_clusters_wanted(call, 2), true);
+    icai_begin_clustering(call, &self.base, stats, icai_clusters_wanted(call, 2), true);
 
     ica_model *draft = icai_cluster_rows(call, &self.base);
     draft->rank = icai_scalar(call, (double)rank);
-    icai_store_r2(call, draft, survey);
+    icai_store_r2(call, draft, stats);
     return draft;
 }
 

@@ -36,7 +36,7 @@ void icai_store_slopes(icai_call *call, const ica_model *draft, const icai_local
                        icai_mat slopes, icai_cluster *cluster)
 {
     icai_mat x_units = icai_reciprocals(call, icai_col_range(local->scale, 0, draft->variables));
-    cluster->scaled_criteria_mixing = icai_between(call, x_units, slopes, ICAI_NONE);
+    cluster->scaled_criteria_mixing = icai_scale_rows_cols(call, x_units, slopes, ICAI_NONE);
     cluster->criteria_mixing =
         icai_in_own_units(call, cluster->scaled_criteria_mixing,
                           icai_col_range(draft->scale, draft->variables, draft->criteria));
@@ -96,34 +96,34 @@ static icai_quadric misfit(icai_call *call, const icai_clusterer *base, const ic
     return squared_distance(call, (const varieties *)base, moments, &fit);
 }
 
-static icai_verdict fit_all(icai_call *call, const icai_clusterer *base,
-                            const icai_clusters *clusters)
+static icai_cluster_fit fit_all(icai_call *call, const icai_clusterer *base,
+                                const icai_clusters *clusters)
 {
     const varieties *self = (const varieties *)base;
-    icai_verdict verdict = {.costs = ICAI_NEW(call, icai_quadric, clusters->count)};
+    icai_cluster_fit fitted = {.costs = ICAI_NEW(call, icai_quadric, clusters->count)};
     double distance = 0;
     for (int64_t c = 0; c < clusters->count; c++) {
         const icai_moments *moments = &clusters->moments[c];
         variety fit = fit_variety(call, self, moments);
         distance += moments->share * fit.distance;
-        verdict.costs[c] = squared_distance(call, self, moments, &fit);
+        fitted.costs[c] = squared_distance(call, self, moments, &fit);
     }
-    if (base->gauge.fuzzifier > 1) {
-        verdict.objective = distance;
-        return verdict;
+    if (base->spec.fuzzifier > 1) {
+        fitted.objective = distance;
+        return fitted;
     }
     if (self->fuzziness > 0) {
-        verdict.fuzziness = self->fuzziness;
-        verdict.objective = distance + self->fuzziness * clusters->entropy;
+        fitted.fuzziness = self->fuzziness;
+        fitted.objective = distance + self->fuzziness * clusters->entropy;
     } else {
-        verdict.fuzziness = 2 * (distance + self->floor) / self->freedom;
-        verdict.objective = self->freedom / 2 * log(distance + self->floor) + clusters->entropy;
+        fitted.fuzziness = 2 * (distance + self->floor) / self->freedom;
+        fitted.objective = self->freedom / 2 * log(distance + self->floor) + clusters->entropy;
     }
-    for (icai_quadric *cost = verdict.costs; cost < verdict.costs + clusters->count; cost++) {
-        icai_scale(cost->weights, 1 / verdict.fuzziness);
-        icai_scale(cost->signs, 1 / verdict.fuzziness);
+    for (icai_quadric *cost = fitted.costs; cost < fitted.costs + clusters->count; cost++) {
+        icai_scale(cost->weights, 1 / fitted.fuzziness);
+        icai_scale(cost->signs, 1 / fitted.fuzziness);
     }
-    return verdict;
+    return fitted;
 }
 
 static void store(icai_call *call, const icai_clusterer *base, const icai_local *local,
@@ -157,8 +157,8 @@ static void choose_objective(icai_call *call, varieties *self)
         icai_fail(call, ICA_ERR_OPTION,
                   "options fuzziness and fuzzifier are alternatives: set only one");
     if (!options->fuzzifier.automatic) {
-        base->gauge.fuzzifier = options->fuzzifier.real;
-        base->factor = base->survey->weight * unit * unit;
+        base->spec.fuzzifier = options->fuzzifier.real;
+        base->factor = base->stats->weight * unit * unit;
     } else if (!options->fuzziness.automatic) {
         self->fuzziness = fmax(1e-200, fmin(1e200, options->fuzziness.real / unit / unit));
         base->factor = unit * unit;
@@ -169,23 +169,22 @@ static void choose_objective(icai_call *call, varieties *self)
     }
 }
 
-ica_model *icai_draft_varieties(icai_call *call, icai_survey *survey, int64_t clusters,
+ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64_t clusters,
                                 int64_t rank)
 {
     int64_t asked = icai_int_or(&call->options->components, 0);
-    if (asked >= survey->variables)
+    if (asked >= stats->variables)
         icai_fail(call, ICA_ERR_OPTION,
                   "option components is %" PRId64 ", but clusters in %" PRId64
                   " variables can be told apart only with fewer",
-                  asked, survey->variables);
-    varieties self = {.base = {fit_all, misfit, store, .seed_columns = survey->variables},
+                  asked, stats->variables);
+    varieties self = {.base = {fit_all, misfit, store, .seed_columns = stats->variables},
                       .components = icai_components_within(call, 2, icai_max(0, rank - 1))};
-    icai_begin_clustering(call, &self.base, survey, clusters,
-                          self.components + survey->criteria > 0);
-    double varying = (double)survey->varying_variables;
+    icai_begin_clustering(call, &self.base, stats, clusters, self.components + stats->criteria > 0);
+    double varying = (double)stats->varying_variables;
     self.freedom = varying - (double)self.components;
     self.floor = 1e-12 * varying; /* which is the total variance, in either units */
-    self.base.least_rows = self.components + 1 + survey->varying_criteria;
+    self.base.least_rows = self.components + 1 + stats->varying_criteria;
     choose_objective(call, &self);
     if (rank >= 0)
         self.base.draft->rank = icai_scalar(call, (double)rank);

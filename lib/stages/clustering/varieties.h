@@ -17,9 +17,9 @@ icai_remainder icai_remainder_of(icai_call *call, const icai_moments *moments, i
 void icai_store_slopes(icai_call *call, const ica_model *draft, const icai_local *local,
                        icai_mat slopes, icai_cluster *cluster);
 
-/* The criteria are taken out if the survey has any. `rank` is that of what is left, or -1 if it was
+/* The criteria are taken out if `stats` has any. `rank` is that of what is left, or -1 if it was
  * not judged because no component is wanted. */
-ica_model *icai_draft_varieties(icai_call *call, icai_survey *survey, int64_t clusters,
+ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64_t clusters,
                                 int64_t rank);
 
 #endif

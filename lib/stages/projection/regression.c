@@ -19,8 +19,8 @@ icai_regression icai_regress(icai_call *call, const icai_moments *moments, icai_
         .l = icai_product(call, icai_transposed(icai_col_range(svd.left, 0, count)), whitener),
         .m = icai_row_range(svd.right, 0, count),
         .s = icai_col_range(svd.values, 0, count)};
-    fit.slopes =
-        icai_product(call, icai_transposed(fit.m), icai_between(call, fit.s, fit.l, ICAI_NONE));
+    fit.slopes = icai_product(call, icai_transposed(fit.m),
+                              icai_scale_rows_cols(call, fit.s, fit.l, ICAI_NONE));
     return fit;
 }
 
@@ -29,11 +29,11 @@ void icai_store_regression(icai_call *call, const ica_model *draft, icai_cluster
 {
     icai_mat x_units = icai_col_range(draft->scale, 0, draft->variables);
     icai_mat y_units = icai_col_range(draft->scale, draft->variables, draft->criteria);
-    icai_mat sizes =
-        icai_between(call, ICAI_NONE, x_units, icai_col_range(local->scale, 0, x_units.cols));
+    icai_mat sizes = icai_scale_rows_cols(call, ICAI_NONE, x_units,
+                                          icai_col_range(local->scale, 0, x_units.cols));
     cluster->singular_values = fit->s;
     cluster->regression_center = local->moments->mean;
-    cluster->scaled_coefficients = icai_between(call, y_units, fit->slopes, sizes);
+    cluster->scaled_coefficients = icai_scale_rows_cols(call, y_units, fit->slopes, sizes);
     cluster->coefficients = icai_in_own_units(call, cluster->scaled_coefficients, x_units);
     icai_store_components(call, draft, cluster, local, icai_whitened(call, local, fit->l, floor),
                           ICAI_WHITE);
@@ -41,34 +41,35 @@ void icai_store_regression(icai_call *call, const ica_model *draft, icai_cluster
 }
 
 /* A single linear map's errors follow from the moments. */
-static icai_mat linear_errors(icai_call *call, const ica_model *draft, const icai_survey *survey)
+static icai_mat linear_errors(icai_call *call, const ica_model *draft,
+                              const icai_column_stats *stats)
 {
-    const icai_moments *moments = &survey->standardized;
+    const icai_moments *moments = &stats->standardized;
     const icai_cluster *cluster = draft->clusters;
-    icai_mat y_scale = icai_col_range(survey->scale, draft->variables, draft->criteria);
+    icai_mat y_scale = icai_col_range(stats->scale, draft->variables, draft->criteria);
     icai_mat scale =
         icai_side_by_side(call, icai_model_scale(call, draft, 0, draft->variables), y_scale);
     icai_mat misses = icai_side_by_side(
-        call, icai_between(call, y_scale, cluster->scaled_coefficients, ICAI_NONE),
+        call, icai_scale_rows_cols(call, y_scale, cluster->scaled_coefficients, ICAI_NONE),
         icai_scaled(call, icai_identity(call, draft->criteria), -1));
-    icai_mat shift = icai_between(
+    icai_mat shift = icai_scale_rows_cols(
         call, ICAI_NONE, icai_plus(call, moments->mean, -1, cluster->regression_center), scale);
-    icai_mat map = icai_between(call, ICAI_NONE, misses,
-                                icai_between(call, ICAI_NONE, survey->deviations, scale));
+    icai_mat map = icai_scale_rows_cols(
+        call, ICAI_NONE, misses, icai_scale_rows_cols(call, ICAI_NONE, stats->deviations, scale));
     icai_mat covariances = icai_covariance_with(call, moments, map);
-    icai_mat errors = icai_zeros(call, 1, survey->criteria);
+    icai_mat errors = icai_zeros(call, 1, stats->criteria);
     for (int64_t k = 0; k < errors.cols; k++)
         errors.values[k] = fmax(0, icai_dot(icai_row(covariances, k), icai_row(map, k))) +
                            icai_square(icai_dot(icai_row(misses, k), shift));
     return errors;
 }
 
-void icai_store_r2(icai_call *call, ica_model *draft, icai_survey *survey)
+void icai_store_r2(icai_call *call, ica_model *draft, icai_column_stats *stats)
 {
-    icai_mat scale = icai_col_range(survey->scale, survey->variables, survey->criteria);
+    icai_mat scale = icai_col_range(stats->scale, stats->variables, stats->criteria);
     bool linear = draft->cluster_count == 1 && !draft->clusters->pursuit_coefficients.values;
-    draft->r2 = linear ? linear_errors(call, draft, survey)
-                       : icai_prediction_errors(call, draft, &survey->rows, scale);
-    for (int64_t k = 0; k < survey->criteria; k++)
+    draft->r2 = linear ? linear_errors(call, draft, stats)
+                       : icai_prediction_errors(call, draft, &stats->rows, scale);
+    for (int64_t k = 0; k < stats->criteria; k++)
         draft->r2.values[k] = scale.values[k] > 0 ? 1 - draft->r2.values[k] : 0;
 }

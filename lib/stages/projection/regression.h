@@ -21,6 +21,6 @@ void icai_store_regression(icai_call *call, const ica_model *draft, icai_cluster
                            const icai_local *local, const icai_regression *fit, double floor);
 
 /* Measures how well the finished draft predicts from x alone. */
-void icai_store_r2(icai_call *call, ica_model *draft, icai_survey *survey);
+void icai_store_r2(icai_call *call, ica_model *draft, icai_column_stats *stats);
 
 #endif

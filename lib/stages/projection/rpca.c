@@ -4,20 +4,20 @@
 
 static ica_model *draft_rpca(icai_call *call, const void *data)
 {
-    icai_survey *survey = icai_survey_data(call, data, true, ICAI_COVARIANCE_OR_ROOT);
-    ica_model *draft = icai_new_draft(call, survey, "rpca", 1, icai_units(call, survey, true));
-    icai_eigen spectrum = icai_spectrum_of_x(call, survey);
+    icai_column_stats *stats = icai_stats_of_data(call, data, true, ICAI_COVARIANCE_OR_ROOT);
+    ica_model *draft = icai_new_draft(call, stats, "rpca", 1, icai_units(call, stats, true));
+    icai_eigen spectrum = icai_spectrum_of_x(call, stats);
     int64_t rank = spectrum.values.cols;
-    icai_local all = icai_all_rows(survey);
+    icai_local all = icai_all_rows(stats);
 
     icai_mat whitener = icai_whitened(call, &all, icai_principal_whitener(call, spectrum, rank), 0);
     icai_regression fit = icai_regress(call, all.moments, whitener,
-                                       icai_components_within(call, survey->criteria, rank));
+                                       icai_components_within(call, stats->criteria, rank));
 
     icai_store_regression(call, draft, draft->clusters, &all, &fit, 0);
-    icai_store_r2(call, draft, survey);
+    icai_store_r2(call, draft, stats);
     draft->rank = icai_scalar(call, (double)rank);
-    icai_flag(call, draft->clusters, survey->used < 2 * rank ? ICA_FLAG_FEW_ROWS : 0);
+    icai_flag(call, draft->clusters, stats->used < 2 * rank ? ICA_FLAG_FEW_ROWS : 0);
     return draft;
 }
 

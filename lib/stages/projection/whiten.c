@@ -30,18 +30,19 @@ static oja_step step_of_oja(icai_call *call, const icai_moments *v, icai_mat w)
 }
 
 /* Oja's rule finds the principal subspace, but not its axes; whitening its outputs gives those. */
-static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat sizes, int64_t count,
-                              ica_model *draft)
+static icai_mat whiten_by_oja(icai_call *call, icai_column_stats *stats, icai_mat sizes,
+                              int64_t count, ica_model *draft)
 {
     const icai_options *options = call->options;
-    icai_moments v = icai_rescaled(call, &survey->standardized, sizes);
+    icai_moments v = icai_rescaled(call, &stats->standardized, sizes);
     icai_mat w = icai_orthonormal(call, icai_random_matrix(call, count, sizes.cols));
     int64_t iteration = 0, limit = options->oja_max_iter.integer;
     double tolerance = options->oja_tol.real;
     if (options->online.integer) {
-        icai_signal signal = icai_signal_of(icai_all_rows(survey).part, v.mean,
-                                            icai_between(call, ICAI_NONE, survey->scale, sizes),
-                                            icai_identity(call, sizes.cols), survey->effective);
+        icai_signal signal =
+            icai_signal_of(icai_all_rows(stats).part, v.mean,
+                           icai_scale_rows_cols(call, ICAI_NONE, stats->scale, sizes),
+                           icai_identity(call, sizes.cols), stats->effective);
         iteration = limit = icai_learn_online(call, &signal, ICAI_LINEAR, limit, w);
         tolerance = ICAI_ONLINE_TOLERANCE;
     }
@@ -60,48 +61,49 @@ static icai_mat whiten_by_oja(icai_call *call, icai_survey *survey, icai_mat siz
     draft->clusters->residual = icai_scalar(call, step.residual);
     draft->projection_converged = icai_scalar(call, step.residual < tolerance);
     icai_flag(call, draft->clusters, step.residual < tolerance ? 0 : ICA_FLAG_NOT_CONVERGED);
-    return icai_between(call, ICAI_NONE, icai_product(call, step.whitener, w), sizes);
+    return icai_scale_rows_cols(call, ICAI_NONE, icai_product(call, step.whitener, w), sizes);
 }
 
 /* Turns white components so that their covariance with the variables is symmetric. */
-static icai_mat nearest_to_variables(icai_call *call, const icai_survey *survey, icai_mat sizes,
-                                     icai_mat map)
+static icai_mat nearest_to_variables(icai_call *call, const icai_column_stats *stats,
+                                     icai_mat sizes, icai_mat map)
 {
-    icai_mat covariances = icai_between(
-        call, ICAI_NONE, icai_covariance_with(call, &survey->standardized, map), sizes);
+    icai_mat covariances = icai_scale_rows_cols(
+        call, ICAI_NONE, icai_covariance_with(call, &stats->standardized, map), sizes);
     return icai_product(call, icai_transposed(icai_orthonormal(call, covariances)), map);
 }
 
-ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey)
+ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
 {
     const icai_setting *method = &call->options->whitening;
-    ica_model *draft = icai_new_draft(call, survey, "whiten", 1, icai_units(call, survey, false));
-    icai_mat sizes = icai_relative_sizes(call, survey, draft->scale);
-    icai_eigen spectrum = icai_spectrum_of_x(call, survey);
+    ica_model *draft = icai_new_draft(call, stats, "whiten", 1, icai_units(call, stats, false));
+    icai_mat sizes = icai_relative_sizes(call, stats, draft->scale);
+    icai_eigen spectrum = icai_spectrum_of_x(call, stats);
     int64_t rank = spectrum.values.cols, count = icai_components_within(call, rank, rank);
     icai_eigen axes = icai_principal_axes(call, spectrum, sizes, count);
 
     icai_mat map = axes.vectors;
-    bool zca = icai_is(method, "zca") && count == survey->variables;
+    bool zca = icai_is(method, "zca") && count == stats->variables;
     if (zca)
-        map = nearest_to_variables(call, survey, sizes, map);
+        map = nearest_to_variables(call, stats, sizes, map);
     /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
     if (icai_is(method, "oja") && count > 0)
-        map = whiten_by_oja(call, survey, icai_scaled(call, sizes, 1 / sqrt(axes.values.values[0])),
+        map = whiten_by_oja(call, stats, icai_scaled(call, sizes, 1 / sqrt(axes.values.values[0])),
                             count, draft);
 
-    icai_local all = icai_all_rows(survey);
+    icai_local all = icai_all_rows(stats);
     icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),
                           zca ? ICAI_WHITE_IN_ORDER : ICAI_WHITE);
     draft->rank = icai_scalar(call, (double)rank);
     icai_flag_shortfall(call, draft->clusters);
-    icai_flag(call, draft->clusters, survey->used < 2 * count ? ICA_FLAG_FEW_ROWS : 0);
+    icai_flag(call, draft->clusters, stats->used < 2 * count ? ICA_FLAG_FEW_ROWS : 0);
     return draft;
 }
 
 static ica_model *draft_whitening(icai_call *call, const void *data)
 {
-    return icai_draft_whitening(call, icai_survey_data(call, data, false, ICAI_COVARIANCE_OR_ROOT));
+    return icai_draft_whitening(call,
+                                icai_stats_of_data(call, data, false, ICAI_COVARIANCE_OR_ROOT));
 }
 
 ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)

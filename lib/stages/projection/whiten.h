@@ -4,6 +4,6 @@
 
 #include "stages/components.h"
 
-ica_model *icai_draft_whitening(icai_call *call, icai_survey *survey);
+ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats);
 
 #endif

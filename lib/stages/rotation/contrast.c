@@ -2,21 +2,21 @@
 
 #include <math.h>
 
-icai_measure icai_chosen_measure(const icai_call *call)
+icai_contrast icai_chosen_contrast(const icai_call *call)
 {
     const icai_setting *name = &call->options->contrast;
     if (icai_is(name, "logcosh"))
-        return (icai_measure){ICAI_LOGCOSH, call->options->logcosh_scale.real};
-    return (icai_measure){icai_is(name, "kurtosis") ? ICAI_KURTOSIS : ICAI_EXP, 1};
+        return (icai_contrast){ICAI_LOGCOSH, call->options->logcosh_scale.real};
+    return (icai_contrast){icai_is(name, "kurtosis") ? ICAI_KURTOSIS : ICAI_EXP, 1};
 }
 
-bool icai_is_plain_logcosh(icai_measure g)
+bool icai_is_plain_logcosh(icai_contrast g)
 {
     return g.kind == ICAI_LOGCOSH && g.gain == 1;
 }
 
 /* The trapezoid rule converges geometrically on such an integral. */
-double icai_gaussian_value(icai_measure g)
+double icai_gaussian_value(icai_contrast g)
 {
     if (g.kind != ICAI_LOGCOSH)
         return g.kind == ICAI_KURTOSIS ? 0.75 : 1 - sqrt(0.5);
@@ -28,19 +28,19 @@ double icai_gaussian_value(icai_measure g)
     return 2 * sum * spacing / sqrt(2 * M_PI) / g.gain;
 }
 
-bool icai_is_lost(icai_measure g, const icai_scores *scores, double rows)
+bool icai_look_gaussian(icai_contrast g, const icai_scores *scores, double rows)
 {
     double deviation = g.kind == ICAI_KURTOSIS ? 1.225
                        : g.kind == ICAI_EXP    ? 0.122
                                                : ICAI_LOGCOSH_DEVIATION * g.gain;
     double gaussian = icai_gaussian_value(g), noise = 3 * deviation / sqrt(rows);
-    int64_t lost = 0;
+    int64_t like_gaussian = 0;
     for (int64_t i = 0; i < scores->value.cols; i++)
-        lost += fabs(scores->value.values[i] - gaussian) < noise;
-    return lost > 1 && 5 * lost > scores->value.cols;
+        like_gaussian += fabs(scores->value.values[i] - gaussian) < noise;
+    return like_gaussian > 1 && 5 * like_gaussian > scores->value.cols;
 }
 
-icai_scores icai_score_by(icai_call *call, icai_measure g, icai_signal *signal, icai_mat w,
+icai_scores icai_score_by(icai_call *call, icai_contrast g, icai_signal *signal, icai_mat w,
                           icai_request request)
 {
     request.contrast = g.kind;
@@ -48,15 +48,16 @@ icai_scores icai_score_by(icai_call *call, icai_measure g, icai_signal *signal, 
         return icai_score(call, signal, w, request);
     icai_scores scores = icai_score(call, signal, icai_scaled(call, w, g.gain), request);
     icai_scale(scores.value, 1 / g.gain);
-    icai_scale(scores.slope, g.gain);
+    icai_scale(scores.derivative, g.gain);
     icai_scale(scores.cross, request.against_signal ? 1 : 1 / g.gain);
     icai_scale(scores.curvature, 1 / g.gain);
     return scores;
 }
 
-icai_slope icai_slope_by(icai_call *call, icai_measure g, const icai_scores *scores, icai_mat signs)
+icai_loss icai_loss_by(icai_call *call, icai_contrast g, const icai_scores *scores, icai_mat signs)
 {
-    icai_mat half = icai_between(call, icai_scaled(call, signs, 0.5), scores->cross, ICAI_NONE);
-    return (icai_slope){icai_dot(signs, scores->value) - icai_sum(signs) * icai_gaussian_value(g),
-                        icai_plus(call, half, -1, icai_transposed(half))};
+    icai_mat half =
+        icai_scale_rows_cols(call, icai_scaled(call, signs, 0.5), scores->cross, ICAI_NONE);
+    return (icai_loss){icai_dot(signs, scores->value) - icai_sum(signs) * icai_gaussian_value(g),
+                       icai_plus(call, half, -1, icai_transposed(half))};
 }

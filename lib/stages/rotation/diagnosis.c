@@ -29,13 +29,14 @@ static icai_mat gaussian_like(icai_call *call, icai_mat logcosh, double rows)
 }
 
 void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const int64_t *order,
-                          const icai_survey *survey, double size, icai_cluster *cluster)
+                          const icai_column_stats *stats, double size, icai_cluster *cluster)
 {
     int64_t count = solution->w.rows;
-    double rows = size * survey->observations;
-    icai_mat fourth = in_order(call, solution->fourth, order);
+    double rows = size * stats->observations;
+    icai_mat fourth = in_order(call, solution->outputs.fourth, order);
     cluster->kurtosis = icai_plus(call, fourth, -3, icai_filled(call, 1, count, 1));
-    cluster->gaussian_like = gaussian_like(call, in_order(call, solution->logcosh, order), rows);
+    cluster->gaussian_like =
+        gaussian_like(call, in_order(call, solution->outputs.logcosh, order), rows);
     cluster->unsuited = icai_zeros(call, 1, count);
     for (int64_t n = 0; count > 1 && n < count; n++)
         cluster->unsuited.values[n] = solution->tails * cluster->kurtosis.values[n] < 0;
@@ -50,7 +51,7 @@ void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const 
     flags |= rows < (double)(LEAST_ROWS_EACH * count) ? ICA_FLAG_FEW_ROWS : 0;
     flags |= icai_sum(cluster->gaussian_like) >= 2 ? ICA_FLAG_GAUSSIAN : 0;
     /* A mistyped row is one row, whatever it weighs. */
-    bool dominated = icai_is_dominated(icai_largest_magnitude(fourth), size * survey->effective);
+    bool dominated = icai_is_dominated(icai_largest_magnitude(fourth), size * stats->effective);
     flags |= dominated ? ICA_FLAG_DOMINANT_ROW : 0;
     flags |= icai_sum(cluster->unsuited) > 0 ? ICA_FLAG_UNSUITED_NONLINEARITY : 0;
     icai_flag(call, cluster, flags);

@@ -7,6 +7,6 @@
 
 /* `order` is that of the stored components, and `size` the cluster's share of the rows. */
 void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const int64_t *order,
-                          const icai_survey *survey, double size, icai_cluster *cluster);
+                          const icai_column_stats *stats, double size, icai_cluster *cluster);
 
 #endif

@@ -1,4 +1,4 @@
-/* Fast ICA. The default solver takes fixed-point steps while they gain, then descends on the
+/* Fast ICA. The default solver takes fixed-point steps while they gain, then minimises over the
  * rotations to the same stationary points. */
 
 #include "linalg/orthogonal.h"
@@ -8,21 +8,20 @@
 #include <math.h>
 
 /* Keeps a pair of nearly Gaussian outputs from taking a huge step. */
-static const double LEAST_CURVATURE = 0.015;
+constexpr double LEAST_CURVATURE = 0.015;
 
 /* Near enough to an optimum to compare it with another. */
-static const double ROUGH_TOLERANCE = 1e-3;
+constexpr double ROUGH_TOLERANCE = 1e-3;
 
 static icai_scores score(icai_call *call, icai_signal *signal, icai_mat w, bool curvature)
 {
-    return icai_score_by(call, icai_chosen_measure(call), signal, w,
+    return icai_score_by(call, icai_chosen_contrast(call), signal, w,
                          (icai_request){.curvature = curvature});
 }
 
-static icai_slope slope(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
+static icai_loss loss(icai_call *call, icai_mat, const icai_scores *scores, icai_mat signs)
 {
-    (void)w;
-    return icai_slope_by(call, icai_chosen_measure(call), scores, signs);
+    return icai_loss_by(call, icai_chosen_contrast(call), scores, signs);
 }
 
 /* The second derivative for turning each pair of outputs by itself. Without the measured curvature
@@ -33,7 +32,7 @@ static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, 
     for (int64_t i = 0; i < w.rows; i++)
         for (int64_t j = 0; j < w.rows; j++) {
             double curvature = scores->curvature.values ? ICAI_AT(scores->curvature, i, j)
-                                                        : scores->slope.values[i];
+                                                        : scores->derivative.values[i];
             ICAI_AT(own, i, j) = signs.values[i] * (curvature - ICAI_AT(scores->cross, i, i)) / 2;
         }
     icai_mat pairs = icai_plus(call, own, 1, icai_transposed(own));
@@ -43,7 +42,7 @@ static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, 
     return pairs;
 }
 
-static icai_mat divide(icai_call *call, icai_mat reciprocals, icai_mat gradient)
+static icai_mat precondition(icai_call *call, icai_mat reciprocals, icai_mat gradient)
 {
     icai_mat result = icai_copy(call, gradient);
     for (int64_t i = 0; i < result.rows * result.cols; i++)
@@ -52,7 +51,7 @@ static icai_mat divide(icai_call *call, icai_mat reciprocals, icai_mat gradient)
 }
 
 /* exp(E) W to second order, then back onto the orthogonal matrices. */
-static icai_mat turn(icai_call *call, icai_mat w, icai_mat step)
+static icai_mat rotate(icai_call *call, icai_mat w, icai_mat step)
 {
     icai_mat first = icai_product(call, step, w);
     icai_mat turned = icai_plus(call, w, 1, first);
@@ -68,7 +67,7 @@ static icai_mat majority_signs(icai_call *call, icai_mat w, const icai_scores *s
 
 /* An output that is only weakly of the other kind than the rest stays so once it has that sign,
  * though it might do better on theirs. So that is tried too, and the better end kept. */
-static void try_majority_signs(icai_call *call, const icai_landscape *rotations,
+static void try_majority_signs(icai_call *call, const icai_objective *rotations,
                                icai_signal *signal, icai_goal goal, icai_solution *solution)
 {
     icai_scores scores = score(call, signal, solution->w, false);
@@ -77,49 +76,51 @@ static void try_majority_signs(icai_call *call, const icai_landscape *rotations,
     if (agreeing == (double)solution->w.rows)
         return;
     icai_solution other = icai_new_solution(call, solution->w.rows);
-    icai_adopt(&other, *solution);
-    icai_landscape leaning = *rotations;
-    leaning.signs = majority_signs;
-    icai_descend(call, &leaning, signal, icai_loosened(goal, 3 * ROUGH_TOLERANCE), &other);
-    icai_descend(call, rotations, signal, goal, &other);
+    icai_copy_solution(&other, *solution);
+    icai_objective with_majority = *rotations;
+    with_majority.signs = majority_signs;
+    icai_minimise(call, &with_majority, signal, icai_loosened(goal, 3 * ROUGH_TOLERANCE), &other);
+    icai_minimise(call, rotations, signal, goal, &other);
     if (other.converged && other.loss < solution->loss)
-        icai_adopt(solution, other);
+        icai_copy_solution(solution, other);
 }
 
-static void solve_auto(icai_call *call, icai_signal *signal, icai_goal goal,
-                       icai_solution *solution)
+static icai_outcome solve_auto(icai_call *call, icai_signal *signal, icai_goal goal,
+                               icai_solution *solution)
 {
-    icai_measure g = icai_chosen_measure(call);
-    icai_landscape rotations = {.score = score,
+    icai_contrast g = icai_chosen_contrast(call);
+    icai_objective rotations = {.score = score,
                                 .signs = icai_tail_signs,
-                                .slope = slope,
+                                .loss = loss,
                                 .hessian = hessian,
-                                .divide = divide,
-                                .move = turn,
+                                .precondition = precondition,
+                                .move = rotate,
                                 .rescaled = true,
-                                .describes = icai_is_plain_logcosh(g)};
+                                .gives_output_stats = icai_is_plain_logcosh(g)};
     icai_assign(solution->w, icai_orthonormal(call, solution->w));
-    if (goal.searching)
-        icai_iterate_symmetric(call, g, signal, goal, true, solution);
-    /* A descent would only fit this sample's noise. */
-    if (solution->lost && goal.coarse)
-        return;
-    if (goal.searching && !solution->converged) {
+    bool searching = solution->phase == ICAI_SEARCHING;
+    icai_outcome outcome = searching ? icai_iterate_symmetric(call, g, signal, goal, true, solution)
+                                     : ICAI_FOUND_SOURCES;
+    /* L-BFGS would only fit this sample's noise. */
+    if (outcome == ICAI_STILL_GAUSSIAN && goal.on_sample)
+        return outcome;
+    if (searching && !solution->converged) {
         icai_goal rough = icai_loosened(goal, ROUGH_TOLERANCE);
-        icai_descend(call, &rotations, signal, rough, solution);
+        icai_minimise(call, &rotations, signal, rough, solution);
         if (solution->converged)
             try_majority_signs(call, &rotations, signal, rough, solution);
         solution->converged &= rough.tolerance == goal.tolerance;
     }
     if (!solution->converged)
-        icai_descend(call, &rotations, signal, goal, solution);
+        icai_minimise(call, &rotations, signal, goal, solution);
+    return outcome;
 }
 
-static void solve_symmetric(icai_call *call, icai_signal *signal, icai_goal goal,
-                            icai_solution *solution)
+static icai_outcome solve_symmetric(icai_call *call, icai_signal *signal, icai_goal goal,
+                                    icai_solution *solution)
 {
     icai_assign(solution->w, icai_orthonormal(call, solution->w));
-    icai_iterate_symmetric(call, icai_chosen_measure(call), signal, goal, false, solution);
+    return icai_iterate_symmetric(call, icai_chosen_contrast(call), signal, goal, false, solution);
 }
 
 static icai_method choose_method(const icai_options *options)

@@ -7,14 +7,14 @@
 
 /* Steps have stalled when one gains under this share of the loss, and fails to halve the
  * residual. */
-static const double STALLED = 0.005;
+constexpr double STALLED = 0.005;
 
 /* Among many sources the steps wander, gaining nothing, until the outputs stumble on them. This is
  * how long that is worth waiting for, on these rows. */
-enum { PATIENCE = 30 };
+enum { MOST_SEARCH_STEPS = 30 };
 
 /* An output has found its source when the cosine of its next step is above this. */
-static const double SETTLED = 0.9;
+constexpr double SETTLED = 0.9;
 
 /* With fewer outputs than this, the passes are too short to be worth narrowing. */
 enum { LEAST_TO_NARROW = 48 };
@@ -22,22 +22,22 @@ enum { LEAST_TO_NARROW = 48 };
 /* E[g(y) y'] - diag E[g'(y)], whose rows are the outputs' next directions. */
 static icai_mat update_of(const icai_scores *scores)
 {
-    icai_add(icai_diagonal(scores->cross), -1, scores->slope);
+    icai_add(icai_diagonal(scores->cross), -1, scores->derivative);
     return scores->cross;
 }
 
-/* Lost outputs find their sources a few at a time. Those that have are set aside, so the passes
- * narrow as the search goes on. Returns the number of steps. */
-static int64_t narrow_down(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
+/* Outputs that look Gaussian find their sources a few at a time. Those that have are set aside, so
+ * the passes narrow as the search goes on. Returns the number of steps. */
+static int64_t narrow_down(icai_call *call, icai_contrast g, icai_signal *signal, icai_goal goal,
                            icai_solution *solution)
 {
     icai_mat searching = solution->w;
     int64_t taken = 0;
-    for (; taken < PATIENCE && 16 * searching.rows > solution->w.rows &&
+    for (; taken < MOST_SEARCH_STEPS && 16 * searching.rows > solution->w.rows &&
            solution->iterations + 1 < goal.limit;
          taken++) {
         icai_mark mark = icai_here(call);
-        icai_scores scores = icai_score_by(call, g, signal, searching, (icai_request){0});
+        icai_scores scores = icai_score_by(call, g, signal, searching, (icai_request){});
         icai_mat update = update_of(&scores), unsettled = icai_zeros(call, 1, searching.rows);
         for (int64_t i = 0; i < searching.rows; i++)
             unsettled.values[i] =
@@ -56,46 +56,49 @@ static int64_t narrow_down(icai_call *call, icai_measure g, icai_signal *signal,
 /* On a sample, a step that is sure to end within the tolerance is not worth measuring. */
 static bool is_last_step(icai_goal goal, double before, double residual)
 {
-    return goal.coarse && residual < 0.2 * before && residual * residual < goal.tolerance * before;
+    return goal.on_sample && residual < 0.2 * before &&
+           residual * residual < goal.tolerance * before;
 }
 
-void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal, icai_goal goal,
-                            bool impatient, icai_solution *solution)
+icai_outcome icai_iterate_symmetric(icai_call *call, icai_contrast g, icai_signal *signal,
+                                    icai_goal goal, bool stop_on_stall, icai_solution *solution)
 {
     for (int64_t taken = 0;; taken++, solution->iterations++) {
         icai_mark mark = icai_here(call);
-        icai_scores scores = icai_score_by(call, g, signal, solution->w, (icai_request){0});
-        icai_slope slope =
-            icai_slope_by(call, g, &scores, icai_tail_signs(call, solution->w, &scores));
-        double gain = taken > 0 ? solution->loss - slope.loss : 0;
-        double residual = icai_largest_magnitude(slope.gradient);
+        icai_scores scores = icai_score_by(call, g, signal, solution->w, (icai_request){});
+        icai_loss loss =
+            icai_loss_by(call, g, &scores, icai_tail_signs(call, solution->w, &scores));
+        double gain = taken > 0 ? solution->loss - loss.value : 0;
+        double residual = icai_largest_magnitude(loss.gradient);
         bool stalled =
-            taken > 1 && gain < STALLED * fabs(slope.loss) && residual > 0.5 * solution->residual;
+            taken > 1 && gain < STALLED * fabs(loss.value) && residual > 0.5 * solution->residual;
         bool last = taken > 0 && is_last_step(goal, solution->residual, residual);
 
-        solution->lost = icai_is_lost(g, &scores, signal->effective);
-        if (solution->lost)
-            stalled = taken >= icai_min(PATIENCE, 4 + solution->w.rows / 2);
-        solution->loss = slope.loss;
+        bool gaussian = icai_look_gaussian(g, &scores, signal->effective);
+        icai_outcome outcome = gaussian ? ICAI_STILL_GAUSSIAN : ICAI_FOUND_SOURCES;
+        if (gaussian)
+            stalled = taken >= icai_min(MOST_SEARCH_STEPS, 4 + solution->w.rows / 2);
+        solution->loss = loss.value;
         solution->residual = residual;
-        solution->converged = icai_meets(call, signal, residual, scores.noise, goal.tolerance);
+        solution->converged =
+            icai_has_converged(call, signal, residual, scores.noise, goal.tolerance);
         if (icai_is_plain_logcosh(g))
-            icai_describe_from(solution, &scores);
+            icai_keep_output_stats(solution, &scores);
         icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
         if (solution->converged || solution->iterations >= goal.limit ||
-            (stalled && (impatient || (goal.coarse && taken >= PATIENCE))))
-            return;
+            (stalled && (stop_on_stall || (goal.on_sample && taken >= MOST_SEARCH_STEPS))))
+            return outcome;
         icai_mat update = update_of(&scores);
         if (icai_largest_magnitude(update) < 1e-12)
-            return;
+            return outcome;
         icai_assign(solution->w, icai_orthonormal(call, icai_product(call, update, solution->w)));
         icai_rewind(call, mark);
-        if (last && !solution->lost) {
+        if (last && !gaussian) {
             solution->iterations++;
             solution->converged = true;
-            return;
+            return outcome;
         }
-        if (impatient && solution->lost && taken < 2 && solution->w.rows >= LEAST_TO_NARROW)
+        if (stop_on_stall && gaussian && taken < 2 && solution->w.rows >= LEAST_TO_NARROW)
             taken += narrow_down(call, g, signal, goal, solution);
     }
 }
@@ -104,17 +107,18 @@ void icai_iterate_symmetric(icai_call *call, icai_measure g, icai_signal *signal
 static void deflate(icai_call *call, icai_signal *signal, icai_goal goal, icai_mat earlier,
                     icai_solution *one)
 {
-    icai_measure g = icai_chosen_measure(call);
+    icai_contrast g = icai_chosen_contrast(call);
     icai_assign(one->w, icai_unit_rows(call, icai_deflated(call, one->w, earlier)));
     for (;; one->iterations++) {
         icai_mark mark = icai_here(call);
         icai_scores scores =
             icai_score_by(call, g, signal, one->w, (icai_request){.against_signal = true});
         icai_mat update = icai_deflated(
-            call, icai_plus(call, scores.cross, -scores.slope.values[0], one->w), earlier);
+            call, icai_plus(call, scores.cross, -scores.derivative.values[0], one->w), earlier);
         one->loss = -fabs(scores.value.values[0] - icai_gaussian_value(g));
         one->residual = icai_length(icai_plus(call, update, -icai_dot(update, one->w), one->w));
-        one->converged = icai_meets(call, signal, one->residual, scores.noise, goal.tolerance);
+        one->converged =
+            icai_has_converged(call, signal, one->residual, scores.noise, goal.tolerance);
         icai_report(call, one->iterations, one->loss, one->residual, goal.tolerance);
         bool last = earlier.rows + 1 == earlier.cols;
         one->converged |= last;
@@ -125,12 +129,12 @@ static void deflate(icai_call *call, icai_signal *signal, icai_goal goal, icai_m
     }
 }
 
-void icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goal,
-                             icai_solution *solution)
+icai_outcome icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goal,
+                                     icai_solution *solution)
 {
     int64_t already = solution->iterations;
-    if (goal.coarse)
-        goal.limit = icai_min(goal.limit, already + PATIENCE);
+    if (goal.on_sample)
+        goal.limit = icai_min(goal.limit, already + MOST_SEARCH_STEPS);
     ica_type precision = signal->precision;
     solution->loss = solution->residual = 0;
     solution->converged = true;
@@ -145,4 +149,5 @@ void icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_goal goa
         solution->converged &= one.converged;
         icai_rewind(call, mark);
     }
+    return ICAI_FOUND_SOURCES;
 }

@@ -1,7 +1,6 @@
 /* Infomax, as maximum likelihood. A source's density goes as 1 / cosh y or, in the extended form,
  * as exp(-y^2 / 2) times or over cosh y, whichever suits its tails. */
 #include "linalg/dense.h"
-
 #include "stages/rotation/fixed_point.h"
 #include "stages/rotation/rotation.h"
 
@@ -9,10 +8,11 @@
 
 /* The logarithms of those densities' integrals, which make losses with different signs comparable.
  */
-static const double LOG_PLAIN = 1.1447298858494, LOG_HEAVY = 0.619540461179252,
-                    LOG_FLAT = 1.41893853320467;
+constexpr double LOG_PLAIN = 1.1447298858494;
+constexpr double LOG_HEAVY = 0.619540461179252;
+constexpr double LOG_FLAT = 1.41893853320467;
 
-static const double LEAST_CURVATURE = 0.01;
+constexpr double LEAST_CURVATURE = 0.01;
 
 static bool is_extended(const icai_call *call)
 {
@@ -30,16 +30,16 @@ static icai_mat signs_of(icai_call *call, icai_mat w, const icai_scores *scores)
 }
 
 /* The gradient is E[psi(y) y'] - I, where psi is tanh y, or y +- tanh y. */
-static icai_slope slope(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
+static icai_loss loss(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
 {
-    icai_slope result = {icai_dot(signs, scores->value) - icai_log_determinant(call, w),
-                         icai_between(call, signs, scores->cross, ICAI_NONE)};
+    icai_loss result = {icai_dot(signs, scores->value) - icai_log_determinant(call, w),
+                        icai_scale_rows_cols(call, signs, scores->cross, ICAI_NONE)};
     for (int64_t i = 0; i < w.rows; i++) {
         ICAI_AT(result.gradient, i, i) -= 1;
-        result.loss += !is_extended(call) ? LOG_PLAIN : signs.values[i] > 0 ? LOG_HEAVY : LOG_FLAT;
+        result.value += !is_extended(call) ? LOG_PLAIN : signs.values[i] > 0 ? LOG_HEAVY : LOG_FLAT;
     }
     if (is_extended(call)) {
-        result.loss += icai_dot(w, w) / 2;
+        result.value += icai_dot(w, w) / 2;
         icai_add(result.gradient, 1, icai_product_t(call, w, w));
     }
     return result;
@@ -54,7 +54,7 @@ static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, 
         double variance = icai_dot(icai_row(w, j), icai_row(w, j));
         for (int64_t i = 0; i < w.rows; i++) {
             double curvature = scores->curvature.values ? ICAI_AT(scores->curvature, i, j)
-                                                        : scores->slope.values[i] * variance;
+                                                        : scores->derivative.values[i] * variance;
             ICAI_AT(h, i, j) = signs.values[i] * curvature + (is_extended(call) ? variance : 0);
         }
     }
@@ -69,7 +69,7 @@ static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, 
     return h;
 }
 
-static icai_mat divide(icai_call *call, icai_mat h, icai_mat g)
+static icai_mat precondition(icai_call *call, icai_mat h, icai_mat g)
 {
     icai_mat result = icai_zeros(call, h.rows, h.rows);
     for (int64_t i = 0; i < h.rows; i++)
@@ -86,25 +86,28 @@ static icai_mat move(icai_call *call, icai_mat w, icai_mat step)
     return icai_plus(call, w, 1, icai_product(call, step, w));
 }
 
-static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_solution *solution)
+static icai_outcome solve(icai_call *call, icai_signal *signal, icai_goal goal,
+                          icai_solution *solution)
 {
-    static const icai_landscape unmixings = {score, signs_of, slope, hessian, divide, .move = move};
+    static const icai_objective unmixings = {score,   signs_of,     loss,
+                                             hessian, precondition, .move = move};
+    icai_outcome outcome = ICAI_FOUND_SOURCES;
     /* Far from a solution, Fast ICA's steps gain more. */
-    if (goal.searching) {
+    if (solution->phase == ICAI_SEARCHING) {
         icai_goal warm_up = icai_loosened(goal, 0.1 / sqrt(signal->effective));
         warm_up.limit = (solution->iterations + goal.limit) / 2;
-        icai_iterate_symmetric(call, (icai_measure){ICAI_LOGCOSH, 1}, signal, warm_up, true,
-                               solution);
-        solution->described = false;
+        outcome = icai_iterate_symmetric(call, (icai_contrast){ICAI_LOGCOSH, 1}, signal, warm_up,
+                                         true, solution);
+        solution->outputs.current = false;
     }
-    if (!solution->lost || !goal.coarse)
-        icai_descend(call, &unmixings, signal, goal, solution);
+    if (outcome == ICAI_FOUND_SOURCES || !goal.on_sample)
+        icai_minimise(call, &unmixings, signal, goal, solution);
     solution->tails = is_extended(call) ? 0 : 1;
+    return outcome;
 }
 
-static icai_method choose_method(const icai_options *options)
+static icai_method choose_method(const icai_options *)
 {
-    (void)options;
     return (icai_method){solve, .tolerance = 1e-5, .limit = 2000};
 }
 

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double BATCH_STEP = 0.5;
+constexpr double BATCH_STEP = 0.5;
 
 static icai_neuron chosen_neuron(const icai_options *options)
 {
@@ -31,10 +31,10 @@ static icai_mat mean_update(icai_call *call, icai_mat w, const icai_scores *tanh
         a.values[i] = heavy;
         b.values[i] = heavy ? -1 : 1;
     }
-    icai_mat linear = icai_between(call, a, w, ICAI_NONE);
-    icai_mat bent = icai_between(call, b, tanh_scores->cross, ICAI_NONE);
+    icai_mat linear = icai_scale_rows_cols(call, a, w, ICAI_NONE);
+    icai_mat bent = icai_scale_rows_cols(call, b, tanh_scores->cross, ICAI_NONE);
     icai_mat with_input = icai_plus(call, linear, 1, bent);
-    icai_mat with_itself = icai_between(call, b, tanh_scores->products, b);
+    icai_mat with_itself = icai_scale_rows_cols(call, b, tanh_scores->products, b);
     icai_add(with_itself, 1, icai_product_t(call, with_input, linear));
     icai_add(with_itself, 1, icai_product_t(call, linear, bent));
     icai_mat update = icai_plus(call, with_input, -1, icai_product(call, with_itself, w));
@@ -58,7 +58,7 @@ static void learn_in_batches(icai_call *call, icai_signal *signal, icai_goal goa
         icai_mat update = mean_update(call, solution->w, &scores, solution->tails, &error);
         solution->residual = icai_largest_magnitude(update);
         solution->converged =
-            icai_meets(call, signal, solution->residual, scores.noise, goal.tolerance);
+            icai_has_converged(call, signal, solution->residual, scores.noise, goal.tolerance);
         icai_report(call, solution->iterations, error, solution->residual, goal.tolerance);
         if (solution->converged || solution->iterations >= goal.limit)
             return;
@@ -79,7 +79,8 @@ static icai_neuron neuron_for_all(icai_call *call, icai_signal *signal, icai_mat
     return excess > 0 ? ICAI_SUPER_GAUSSIAN : ICAI_SUB_GAUSSIAN;
 }
 
-static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_solution *solution)
+static icai_outcome solve(icai_call *call, icai_signal *signal, icai_goal goal,
+                          icai_solution *solution)
 {
     solution->tails = chosen_neuron(call->options);
     if (call->options->online.integer) {
@@ -92,10 +93,11 @@ static void solve(icai_call *call, icai_signal *signal, icai_goal goal, icai_sol
     learn_in_batches(call, signal, goal, solution);
 
     /* The rule's own error always favours tanh, so starts are compared as Fast ICA's are. */
-    icai_describe(call, signal, solution);
+    icai_update_output_stats(call, signal, solution);
     solution->loss = 0;
     for (int64_t i = 0; i < solution->w.rows; i++)
-        solution->loss -= fabs(solution->logcosh.values[i] - ICAI_GAUSSIAN_LOGCOSH);
+        solution->loss -= fabs(solution->outputs.logcosh.values[i] - ICAI_GAUSSIAN_LOGCOSH);
+    return ICAI_FOUND_SOURCES;
 }
 
 static icai_method choose_method(const icai_options *options)

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* It grows where rounding would otherwise lose it. */
-static const double RIDGE = 1e-8;
+constexpr double RIDGE = 1e-8;
 
 typedef struct pursuit {
     const icai_local *local;
@@ -33,20 +33,21 @@ static void fill_sources(const pursuit *job, const icai_tile *tile)
                       ICAI_COLUMN(tile->scratch, 1));
 }
 
-/* The peaks are the range of the memberships, then that of each source. */
+/* The maxima are the range of the memberships, then that of each source. */
 static bool range_tile(const void *shared, const icai_tile *tile)
 {
     const pursuit *job = shared;
     const icai_part *part = &job->local->part;
     double *u = tile->scratch;
     const double *all =
-        part->rule ? icai_share_out(part->rule, tile, ICAI_COLUMN(u, own_columns(job))).memberships
-                   : NULL;
+        part->rule
+            ? icai_memberships_of(part->rule, tile, ICAI_COLUMN(u, own_columns(job))).memberships
+            : nullptr;
     for (int64_t j = 0; j < tile->count; j++)
         u[j] = tile->weights[j] == 0 ? -1 : all ? ICAI_COLUMN(all, part->cluster)[j] : 1;
     fill_sources(job, tile);
     for (int64_t col = 0; col <= job->cluster->unmixing.rows; col++)
-        icai_widen_range(ICAI_COLUMN(u, col), u, job->least, tile->count, tile->peaks + 2 * col);
+        icai_widen_range(ICAI_COLUMN(u, col), u, job->least, tile->count, tile->maxima + 2 * col);
     return true;
 }
 
@@ -80,7 +81,7 @@ static double *run(icai_call *call, const pursuit *job, icai_pass pass)
 static icai_mat range_of_sources(icai_call *call, pursuit *job)
 {
     int64_t components = job->cluster->unmixing.rows;
-    icai_pass pass = {range_tile, .peaks = 2 * (1 + components)};
+    icai_pass pass = {range_tile, .maxima = 2 * (1 + components)};
     if (job->local->part.rule)
         job->least = run(call, job, pass)[1] / 2;
     icai_mat range = icai_transposed(icai_mat_over(run(call, job, pass) + 2, components, 2));
@@ -107,8 +108,8 @@ void icai_fit_pursuit(icai_call *call, const icai_local *local, int64_t degree,
         ICAI_AT(normal, i, i) += fmax(RIDGE, 1e-13 * ICAI_AT(normal, i, i));
     icai_mat solved =
         icai_solve(call, normal, icai_block(moments.covariance, 0, powers, powers, criteria));
-    icai_mat slopes =
-        icai_between(call, icai_reciprocals(call, y_scale), icai_transposed(solved), ICAI_NONE);
+    icai_mat slopes = icai_scale_rows_cols(call, icai_reciprocals(call, y_scale),
+                                           icai_transposed(solved), ICAI_NONE);
     icai_mat intercepts =
         icai_plus(call, icai_transposed(icai_col_range(moments.mean, powers, criteria)), -1,
                   icai_product_t(call, slopes, icai_col_range(moments.mean, 0, powers)));

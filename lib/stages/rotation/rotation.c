@@ -6,6 +6,7 @@
 #include "stages/rank.h"
 #include "stages/rotation/diagnosis.h"
 #include "stages/rotation/pursuit.h"
+#include "stages/rotation/search.h"
 
 typedef struct request {
     icai_method (*choose)(const icai_options *);
@@ -15,7 +16,7 @@ typedef struct request {
 
 typedef struct rotating {
     icai_method method;
-    icai_survey *survey;
+    icai_column_stats *stats;
     ica_model *draft;
     bool already_white; /* the base was fitted just now, on these very moments */
 } rotating;
@@ -39,8 +40,8 @@ static icai_solution solve_cluster(icai_call *call, const rotating *job,
     int64_t components = signal.whitener.rows;
     if (components == 0) {
         icai_mat empty = icai_zeros(call, 1, 0);
-        return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .logcosh = empty,
-                               .fourth = empty};
+        return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .outputs.logcosh = empty,
+                               .outputs.fourth = empty};
     }
     double share = 1 / (double)job->draft->cluster_count;
     if (icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER) {
@@ -68,14 +69,14 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
 {
     icai_mat unmixing = icai_source_map(call, cluster).matrix;
     icai_mat scale = icai_col_range(local->scale, 0, unmixing.cols);
-    icai_mat whitener = icai_between(call, ICAI_NONE, unmixing,
-                                     icai_col_range(job->survey->deviations, 0, unmixing.cols));
+    icai_mat whitener = icai_scale_rows_cols(
+        call, ICAI_NONE, unmixing, icai_col_range(job->stats->deviations, 0, unmixing.cols));
     if (!job->already_white)
         whitener = icai_whitened(call, local, whitener, 0);
     forget_rotation(call, job->draft, cluster);
     icai_flag(call, cluster, whitener.rows < unmixing.rows ? ICA_FLAG_FEWER_COMPONENTS : 0);
 
-    double rows = job->survey->effective * local->moments->size;
+    double rows = job->stats->effective * local->moments->size;
     icai_solution solution =
         solve_cluster(call, job, cluster,
                       icai_signal_of(local->part, local->moments->mean, scale, whitener, rows));
@@ -84,17 +85,17 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
     icai_arrangement sorted =
         icai_store_components(call, job->draft, cluster, local, icai_product(call, w, whitener),
                               job->method.orthogonal ? ICAI_WHITE : ICAI_CORRELATED);
-    cluster->whitening =
-        icai_col_range(icai_between(call, ICAI_NONE, whitener, scale), 0, job->draft->variables);
-    cluster->rotation = icai_between(call, sorted.signs,
-                                     icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
-    cluster->size = icai_scalar(call, job->survey->weight * local->moments->size);
-    icai_store_diagnosis(call, &solution, sorted.order, job->survey, local->moments->size, cluster);
+    cluster->whitening = icai_col_range(icai_scale_rows_cols(call, ICAI_NONE, whitener, scale), 0,
+                                        job->draft->variables);
+    cluster->rotation = icai_scale_rows_cols(
+        call, sorted.signs, icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
+    cluster->size = icai_scalar(call, job->stats->weight * local->moments->size);
+    icai_store_diagnosis(call, &solution, sorted.order, job->stats, local->moments->size, cluster);
     if (call->options->degree.integer > 1 && w.rows > 0)
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
 }
 
-/* Surveys the data, and drafts the base or copies it. */
+/* Takes the columns' statistics, and drafts the base or copies it. */
 static rotating begin(icai_call *call, const request *asked)
 {
     const ica_model *base = asked->base;
@@ -107,31 +108,31 @@ static rotating begin(icai_call *call, const request *asked)
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
-    job.survey = icai_survey_data(call, asked->data, with_criteria,
-                                  base && base->cluster_count > 1 ? ICAI_VARIANCES
-                                                                  : ICAI_COVARIANCE_OR_ROOT);
-    job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.survey);
+    job.stats = icai_stats_of_data(call, asked->data, with_criteria,
+                                   base && base->cluster_count > 1 ? ICAI_VARIANCES
+                                                                   : ICAI_COVARIANCE_OR_ROOT);
+    job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.stats);
     return job;
 }
 
 static ica_model *draft_rotation(icai_call *call, const void *asked)
 {
     rotating job = begin(call, asked);
-    icai_survey *survey = job.survey;
+    icai_column_stats *stats = job.stats;
     ica_model *draft = job.draft;
-    const icai_rule *rule = icai_rule_of(call, draft, survey->criteria > 0);
-    const icai_moments *moments = icai_moments_by_rule(call, survey, rule);
+    const icai_rule *rule = icai_rule_of(call, draft, stats->criteria > 0);
+    const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
     for (int64_t c = 0; c < draft->cluster_count; c++) {
         call->progress.cluster = c;
-        icai_local local = {{&survey->rows, rule, c}, &moments[c], survey->scale};
+        icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
         rotate_cluster(call, &job, &local, &draft->clusters[c]);
     }
     draft->rotation = call->progress.stage;
-    draft->note_count = 0;
+    draft->metadata_count = 0;
     draft->r2 = ICAI_NONE;
-    icai_store_row_counts(call, draft, survey);
-    if (draft->clusters->scaled_coefficients.values && survey->criteria > 0)
-        icai_store_r2(call, draft, survey);
+    icai_store_row_counts(call, draft, stats);
+    if (draft->clusters->scaled_coefficients.values && stats->criteria > 0)
+        icai_store_r2(call, draft, stats);
     return draft;
 }
 
@@ -142,6 +143,7 @@ ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
     ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft_rotation,
                                         &(request){choose, data, base}, out);
     if (ctx)
-        icai_clear_matrix(ctx, &ctx->options.initial_rotation);
+        icai_reset_option(&ctx->options, icai_option_named("initial_rotation"),
+                          &ctx->scratch.allocator);
     return status;
 }

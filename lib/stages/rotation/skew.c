@@ -8,19 +8,19 @@
 #include <math.h>
 
 /* Outputs with a larger fourth moment are plain to any contrast, and have noisy third moments. */
-static const double HEAVY = 5;
+constexpr double HEAVY_FOURTH_MOMENT = 5;
 
 /* A squared third moment that is too small to mislead a contrast. */
-static const double SLIGHT = 0.1;
+constexpr double SLIGHT_DEPENDENCE = 0.1;
 
 /* A source with less skewness than this cannot hide from a contrast. */
-static const double SKEWED = 0.8;
+constexpr double LEAST_HIDDEN_SKEWNESS = 0.8;
 
 /* The share of the dependence that a turn may leave. */
-static const double MENDED = 0.25;
+constexpr double DEPENDENCE_LEFT = 0.25;
 
 /* The covariance that the squares of independent outputs may have, beyond chance. */
-static const double STRAY = 0.02;
+constexpr double STRAY_COVARIANCE = 0.02;
 
 enum { MOST_STEPS = 30 };
 
@@ -35,7 +35,7 @@ typedef struct light_outputs {
     double dependence; /* the sum of the squares off that diagonal, beyond what chance gives */
 } light_outputs;
 
-static void measure(icai_call *call, icai_signal *signal, light_outputs *outputs)
+static void take_third_moments(icai_call *call, icai_signal *signal, light_outputs *outputs)
 {
     int64_t count = outputs->light.rows;
     icai_scores scores =
@@ -51,31 +51,33 @@ static void measure(icai_call *call, icai_signal *signal, light_outputs *outputs
 
 static light_outputs light_outputs_of(icai_call *call, icai_signal *signal, icai_solution *solution)
 {
-    icai_describe(call, signal, solution);
+    icai_update_output_stats(call, signal, solution);
     int64_t count = 0, components = solution->w.rows;
     for (int64_t i = 0; i < components; i++)
-        count += solution->fourth.values[i] < HEAVY;
+        count += solution->outputs.fourth.values[i] < HEAVY_FOURTH_MOMENT;
     if (count < 2 || signal->effective < (double)(LEAST_ROWS_EACH * count))
-        return (light_outputs){0};
-    const int64_t *order = icai_descending_order(call, icai_scaled(call, solution->fourth, -1));
+        return (light_outputs){};
+    const int64_t *order =
+        icai_descending_order(call, icai_scaled(call, solution->outputs.fourth, -1));
     icai_mat all = icai_orthonormal(call, icai_rows_in_order(call, solution->w, order, components));
     light_outputs outputs = {.all = all, .light = icai_row_range(all, 0, count)};
-    measure(call, signal, &outputs);
+    take_third_moments(call, signal, &outputs);
     return outputs;
 }
 
 /* Fixed-point steps on the sum of the squared skewnesses. The shift holds the outputs that have
  * none where they are. */
-static void turn_to_skew(icai_call *call, icai_signal *signal, light_outputs *outputs)
+static void maximise_skewness(icai_call *call, icai_signal *signal, light_outputs *outputs)
 {
     for (int step = 0, quiet = 0; step < MOST_STEPS && quiet < 3; step++) {
         icai_mat skews = icai_diagonal(outputs->moments);
-        icai_mat update = icai_plus(call, icai_between(call, skews, outputs->moments, ICAI_NONE),
-                                    SLIGHT / 2, icai_identity(call, skews.cols));
+        icai_mat update =
+            icai_plus(call, icai_scale_rows_cols(call, skews, outputs->moments, ICAI_NONE),
+                      SLIGHT_DEPENDENCE / 2, icai_identity(call, skews.cols));
         icai_assign(outputs->light,
                     icai_orthonormal(call, icai_product(call, update, outputs->light)));
-        measure(call, signal, outputs);
-        quiet = outputs->dependence < SLIGHT / 10 ? quiet + 1 : 0;
+        take_third_moments(call, signal, outputs);
+        quiet = outputs->dependence < SLIGHT_DEPENDENCE / 10 ? quiet + 1 : 0;
     }
 }
 
@@ -92,33 +94,35 @@ static bool are_independent(icai_call *call, icai_signal *signal, icai_mat w)
             found += icai_square(ICAI_AT(scores.curvature, i, j) / 3 - 1);
             chance += (fourth[i] - 1) * (fourth[j] - 1) / signal->effective;
         }
-    return found < chance * (1.5 + 8 / sqrt(pairs)) + (double)w.rows * STRAY * STRAY;
+    return found <
+           chance * (1.5 + 8 / sqrt(pairs)) + (double)w.rows * STRAY_COVARIANCE * STRAY_COVARIANCE;
 }
 
 static void solve_from(icai_call *call, const icai_method *method, icai_signal *signal,
                        icai_goal goal, icai_mat start, icai_solution *solution)
 {
     icai_assign(solution->w, start);
-    goal.searching = false;
+
     icai_run_method(call, method, signal, goal, 0, solution);
 }
 
-bool icai_mend_by_skew(icai_call *call, const icai_method *method, icai_signal *signal,
-                       icai_goal goal, icai_solution *solution)
+bool icai_correct_by_skew(icai_call *call, const icai_method *method, icai_signal *signal,
+                          icai_goal goal, icai_solution *solution)
 {
     light_outputs outputs = light_outputs_of(call, signal, solution);
     /* A skewed source that is right on these rows may yet slip away on more. */
-    if (outputs.dependence < SLIGHT)
-        return icai_largest_magnitude(icai_diagonal(outputs.moments)) > SKEWED;
-    double target = MENDED * outputs.dependence;
-    turn_to_skew(call, signal, &outputs);
+    if (outputs.dependence < SLIGHT_DEPENDENCE)
+        return icai_largest_magnitude(icai_diagonal(outputs.moments)) > LEAST_HIDDEN_SKEWNESS;
+    double target = DEPENDENCE_LEFT * outputs.dependence;
+    maximise_skewness(call, signal, &outputs);
     if (outputs.dependence >= target || !are_independent(call, signal, outputs.light))
         return false;
 
     /* The sources are a stationary point too, so the method usually settles beside them. If it
      * leaves them again, they are kept and only evaluated, which reports them as not converged. */
     solve_from(call, method, signal, goal, outputs.all, solution);
-    if (light_outputs_of(call, signal, solution).dependence >= outputs.dependence + SLIGHT) {
+    if (light_outputs_of(call, signal, solution).dependence >=
+        outputs.dependence + SLIGHT_DEPENDENCE) {
         goal.limit = solution->iterations;
         solve_from(call, method, signal, goal, outputs.all, solution);
     }

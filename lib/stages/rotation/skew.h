@@ -6,7 +6,7 @@
 
 /* Checks a solution against the third moments, and mends it if they show a better one. Returns
  * whether a solve on more rows will need the check again. */
-bool icai_mend_by_skew(icai_call *call, const icai_method *method, icai_signal *signal,
-                       icai_goal goal, icai_solution *solution);
+bool icai_correct_by_skew(icai_call *call, const icai_method *method, icai_signal *signal,
+                          icai_goal goal, icai_solution *solution);
 
 #endif

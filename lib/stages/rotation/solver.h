@@ -13,8 +13,7 @@
 typedef struct icai_goal {
     double tolerance;
     int64_t limit;  /* on the solution's iterations, those already taken included */
-    bool coarse;    /* a larger sample, or all the rows, will follow */
-    bool searching; /* the start is random, or has yet to leave the noise */
+    bool on_sample; /* a larger sample, or all the rows, will follow */
 } icai_goal;
 
 static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
@@ -23,27 +22,44 @@ static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
     return goal;
 }
 
+/* How far the search has got. Methods read the phase, and only search.c changes it:
+ *
+ *     UNSTARTED -> SEARCHING <-> REFINING -> VERIFIED        or GIVEN throughout
+ */
+typedef enum icai_phase {
+    ICAI_UNSTARTED, /* `w` holds nothing */
+    ICAI_SEARCHING, /* `w` is random, or many of its outputs still look Gaussian */
+    ICAI_REFINING,  /* `w` is near an optimum, which the third moments may yet refute */
+    ICAI_VERIFIED,  /* they have not, and more rows will not change that */
+    ICAI_GIVEN      /* `w` began as the caller's, who wants the method alone */
+} icai_phase;
+
+/* What one run of a method has seen. */
+typedef enum icai_outcome { ICAI_FOUND_SOURCES, ICAI_STILL_GAUSSIAN } icai_outcome;
+
+/* Means over the rows for each output, at variance 1. */
+typedef struct icai_output_stats {
+    bool current; /* they are those of `w` */
+    icai_mat logcosh;
+    icai_mat fourth;
+} icai_output_stats;
+
 /* Solvers write into these matrices in place, so a solution outlives their scratch. */
 typedef struct icai_solution {
     icai_mat w;
+    icai_phase phase;
     int64_t iterations;
     double loss; /* comparable between starts */
     double residual;
     bool converged;
-    bool lost;   /* many outputs are still as Gaussian as random ones */
-    bool vetted; /* by the third moments, for good */
-    int tails;   /* the sign of kurtosis that the method needs of every source, or 0 */
-
-    /* Means of log cosh and the fourth power of the unit-variance outputs, if `described`. */
-    bool described;
-    icai_mat logcosh;
-    icai_mat fourth;
-
+    int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
+    icai_output_stats outputs;
     icai_mat stability; /* absent after a single start */
 } icai_solution;
 
 typedef struct icai_method {
-    void (*solve)(icai_call *call, icai_signal *signal, icai_goal goal, icai_solution *solution);
+    icai_outcome (*solve)(icai_call *call, icai_signal *signal, icai_goal goal,
+                          icai_solution *solution);
     double tolerance; /* the defaults */
     int64_t limit;
     bool orthogonal;
@@ -53,21 +69,16 @@ typedef struct icai_method {
 icai_solution icai_new_solution(icai_call *call, int64_t components);
 
 /* Copies into the matrices that `to` already has. */
-void icai_adopt(icai_solution *to, icai_solution from);
+void icai_copy_solution(icai_solution *to, icai_solution from);
 
-/* Takes the description from scores of log cosh at orthonormal rows; it then costs no pass. */
-void icai_describe_from(icai_solution *solution, const icai_scores *scores);
+/* Takes `outputs` from scores of log cosh at orthonormal rows; they then cost no pass. */
+void icai_keep_output_stats(icai_solution *solution, const icai_scores *scores);
 
-/* Makes sure of the description. */
-void icai_describe(icai_call *call, icai_signal *signal, icai_solution *solution);
+/* Makes `outputs` current. */
+void icai_update_output_stats(icai_call *call, icai_signal *signal, icai_solution *solution);
 
 /* One run of a method, from where the solution is. */
-void icai_run_method(icai_call *call, const icai_method *method, icai_signal *signal,
-                     icai_goal goal, double share, icai_solution *solution);
-
-/* Solves from the given start or, if that is absent, coarse to fine from the best of `restarts`
- * random ones. `share` is that of the call's progress. */
-icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai_signal signal,
-                                icai_mat start, int64_t limit, double share);
+icai_outcome icai_run_method(icai_call *call, const icai_method *method, icai_signal *signal,
+                             icai_goal goal, double share, icai_solution *solution);
 
 #endif

@@ -1,6 +1,6 @@
 /* The table of a model's named arrays. */
-#ifndef ICAI_ARRAYS_H
-#define ICAI_ARRAYS_H
+#ifndef ICAI_NAMED_ARRAYS_H
+#define ICAI_NAMED_ARRAYS_H
 
 #include "model/model.h"
 

@@ -1,5 +1,7 @@
-/* From a draft in scratch to the caller's model, which is one block of memory. */
-#include "model/arrays.h"
+#include "model/pack.h"
+
+#include "model/named_arrays.h"
+#include "model/validate.h"
 
 /* Lays things out one after another. Without a block it only measures. */
 typedef struct packer {
@@ -9,7 +11,7 @@ typedef struct packer {
 
 static void *reserve(packer *pack, size_t bytes)
 {
-    void *place = pack->block ? pack->block + pack->used : NULL;
+    void *place = pack->block ? pack->block + pack->used : nullptr;
     pack->used += (size_t)icai_round_up((int64_t)bytes, sizeof(double));
     return place;
 }
@@ -71,20 +73,20 @@ static const char *const *pack_names(packer *pack, const ica_model *draft)
         if (names)
             names[i] = name;
     }
-    return draft->names ? names : NULL;
+    return draft->names ? names : nullptr;
 }
 
-static const icai_note *pack_notes(packer *pack, const ica_model *draft)
+static const icai_metadata *pack_metadata(packer *pack, const ica_model *draft)
 {
-    icai_note *notes = reserve(pack, (size_t)draft->note_count * sizeof *notes);
-    for (int64_t i = 0; i < draft->note_count; i++) {
-        icai_note note = draft->notes[i];
-        note.key = pack_text(pack, note.key);
-        note.bytes = pack_bytes(pack, note.bytes, (size_t)note.size);
-        if (notes)
-            notes[i] = note;
+    icai_metadata *metadata = reserve(pack, (size_t)draft->metadata_count * sizeof *metadata);
+    for (int64_t i = 0; i < draft->metadata_count; i++) {
+        icai_metadata entry = draft->metadata[i];
+        entry.key = pack_text(pack, entry.key);
+        entry.bytes = pack_bytes(pack, entry.bytes, (size_t)entry.size);
+        if (metadata)
+            metadata[i] = entry;
     }
-    return notes;
+    return metadata;
 }
 
 static ica_model *pack_model(packer *pack, const ica_model *draft)
@@ -94,20 +96,20 @@ static ica_model *pack_model(packer *pack, const ica_model *draft)
     copy.projection = pack_text(pack, draft->projection);
     copy.rotation = pack_text(pack, draft->rotation);
     copy.names = pack_names(pack, draft);
-    copy.notes = pack_notes(pack, draft);
+    copy.metadata = pack_metadata(pack, draft);
     if (model)
         *model = copy;
     pack_arrays(pack, draft, model);
     return model;
 }
 
-static ica_model *seal(icai_call *call, const ica_model *draft)
+static ica_model *packed(icai_call *call, const ica_model *draft)
 {
-    const char *array, *defect = icai_defect(draft, &array);
-    if (defect)
+    const char *array, *problem = icai_validate(draft, &array);
+    if (problem)
         icai_fail(call, ICA_ERR_NUMERIC,
-                  "the model's \"%s\" %s: the values span too much for doubles", array, defect);
-    packer measure = {0};
+                  "the model's \"%s\" %s: the values span too much for doubles", array, problem);
+    packer measure = {};
     pack_model(&measure, draft);
     const icai_allocator *allocator = &call->ctx->scratch.allocator;
     packer pack = {icai_allocate(allocator, measure.used), 0};
@@ -131,21 +133,21 @@ static void make(icai_call *call, void *arguments)
         icai_fail(call, ICA_ERR_ARGUMENT, "out is NULL");
     /* A call begins again if its ranks disagree. */
     ica_model_free(*job->out);
-    *job->out = NULL;
-    *job->out = seal(call, job->draft(call, job->arguments));
+    *job->out = nullptr;
+    *job->out = packed(call, job->draft(call, job->arguments));
 }
 
 ica_status icai_make_model(ica_ctx *ctx, const char *name, icai_call_kind kind, icai_draft_fn draft,
                            const void *arguments, ica_model **out)
 {
-    ica_model *model = NULL;
+    ica_model *model = nullptr;
     ica_status status =
-        icai_run(ctx, name, kind, make, &(making){draft, arguments, out ? &model : NULL});
-    /* Another rank may have failed after this one sealed its model. */
+        icai_run(ctx, name, kind, make, &(making){draft, arguments, out ? &model : nullptr});
+    /* Another rank may have failed after this one packed its model. */
     if (status != ICA_OK)
         ica_model_free(model);
     if (out)
-        *out = status == ICA_OK ? model : NULL;
+        *out = status == ICA_OK ? model : nullptr;
     return status;
 }
 

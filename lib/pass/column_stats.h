@@ -1,7 +1,7 @@
 /* The first look at the data, with which every fit begins: it counts the rows, reports bad cells,
  * and finds accurate moments whatever the columns' offsets and units. */
-#ifndef ICAI_SURVEY_H
-#define ICAI_SURVEY_H
+#ifndef ICAI_COLUMN_STATS_H
+#define ICAI_COLUMN_STATS_H
 
 #include "pass/moments.h"
 
@@ -11,7 +11,7 @@ typedef enum icai_detail {
     ICAI_COVARIANCE_OR_ROOT /* a root if there are far fewer rows than columns */
 } icai_detail;
 
-typedef struct icai_survey {
+typedef struct icai_column_stats {
     icai_rows rows;
     int64_t variables;
     int64_t criteria;
@@ -30,7 +30,7 @@ typedef struct icai_survey {
 
     icai_mat rounding; /* the noise that storing each column has added, in deviations */
     icai_mat fourths;  /* the mean fourth power of each standardized column */
-} icai_survey;
+} icai_column_stats;
 
 /* Whether a variable of variance 1 with this fourth moment owes that variance to one row, or to a
  * few among very many. If k rows hold it equally, the fourth moment is rows / k. */
@@ -40,15 +40,15 @@ static inline bool icai_is_dominated(double fourth_moment, double rows)
 }
 
 /* Fails only on bad cells, or if no row counts. */
-icai_survey *icai_survey_rows(icai_call *call, icai_rows rows, icai_detail detail);
+icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_detail detail);
 
 /* For a fit: it also needs two rows, and some variance in x and in any y. */
-icai_survey *icai_survey_data(icai_call *call, const ica_data *data, bool with_criteria,
-                              icai_detail detail);
+icai_column_stats *icai_stats_of_data(icai_call *call, const ica_data *data, bool with_criteria,
+                                      icai_detail detail);
 
-/* Each cluster's standardized moments. Without a rule they are the survey's own, which must then
+/* Each cluster's standardized moments. Without a rule they are those of `stats`, which must then
  * have more than the variances. */
-const icai_moments *icai_moments_by_rule(icai_call *call, icai_survey *survey,
+const icai_moments *icai_moments_by_rule(icai_call *call, icai_column_stats *stats,
                                          const icai_rule *rule);
 
 #endif

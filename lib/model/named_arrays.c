@@ -1,4 +1,4 @@
-#include "model/arrays.h"
+#include "model/named_arrays.h"
 
 #include "core/view.h"
 
@@ -27,7 +27,7 @@ const int64_t icai_array_count = ICAI_LENGTH(icai_arrays);
 
 const ica_array *ica_array_at(int64_t index)
 {
-    return index >= 0 && index < icai_array_count ? &icai_arrays[index].about : NULL;
+    return index >= 0 && index < icai_array_count ? &icai_arrays[index].about : nullptr;
 }
 
 const icai_array *icai_array_named(const char *name)
@@ -35,7 +35,7 @@ const icai_array *icai_array_named(const char *name)
     for (int64_t i = 0; i < icai_array_count; i++)
         if (strcmp(icai_arrays[i].about.name, name) == 0)
             return &icai_arrays[i];
-    return NULL;
+    return nullptr;
 }
 
 icai_mat *icai_array_in(const ica_model *model, int64_t cluster, const icai_array *array)
@@ -62,7 +62,7 @@ static ica_status look_up(ica_ctx *ctx, const ica_model *model, int64_t cluster,
 ica_status ica_model_shape(ica_ctx *ctx, const ica_model *model, int64_t cluster, const char *name,
                            int64_t *rows, int64_t *cols)
 {
-    icai_mat array = {0};
+    icai_mat array = {};
     ica_status status = look_up(ctx, model, cluster, name, &array);
     if (status != ICA_OK)
         return status;
@@ -76,7 +76,7 @@ ica_status ica_model_shape(ica_ctx *ctx, const ica_model *model, int64_t cluster
 ica_status ica_model_get(ica_ctx *ctx, const ica_model *model, int64_t cluster, const char *name,
                          const ica_matrix *out)
 {
-    icai_mat array = {0};
+    icai_mat array = {};
     ica_status status = look_up(ctx, model, cluster, name, &array);
     if (status != ICA_OK)
         return status;

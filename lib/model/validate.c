@@ -1,5 +1,6 @@
-/* What the rest of the library may assume of any model, whether fitted or loaded. */
-#include "model/arrays.h"
+#include "model/validate.h"
+
+#include "model/named_arrays.h"
 
 #include <math.h>
 
@@ -17,18 +18,18 @@ static bool has_extent(const ica_model *model, int64_t cluster, icai_extent exte
     return size == sizes[extent];
 }
 
-static const char *array_defect(const ica_model *model, int64_t cluster, const icai_array *array)
+static const char *array_problem(const ica_model *model, int64_t cluster, const icai_array *array)
 {
     icai_mat values = *icai_array_in(model, cluster, array);
     if (!values.values)
-        return NULL;
+        return nullptr;
     if (!has_extent(model, cluster, array->rows, values.rows) ||
         !has_extent(model, cluster, array->cols, values.cols))
         return "has the wrong shape";
-    return icai_is_finite(values) ? NULL : "is not finite";
+    return icai_is_finite(values) ? nullptr : "is not finite";
 }
 
-#define HAS(array) (cluster->array.values != NULL)
+#define HAS(array) (cluster->array.values != nullptr)
 #define REQUIRE(array, condition)                                                                  \
     if (!(condition))                                                                              \
     return #array
@@ -57,7 +58,7 @@ static const char *faulty_map(const ica_model *model, const icai_cluster *cluste
             !HAS(pursuit_coefficients) ||
                 (HAS(scaled_coefficients) && components > 0 && powers >= components &&
                  powers % components == 0 && powers <= ICAI_MOST_DEGREE * components));
-    return NULL;
+    return nullptr;
 }
 
 static const char *faulty_rule(const ica_model *model, const icai_cluster *cluster)
@@ -73,14 +74,14 @@ static const char *faulty_rule(const ica_model *model, const icai_cluster *clust
     REQUIRE(gate_center, HAS(gate_center) == reads_criteria);
     REQUIRE(gate_factors, HAS(gate_factors) == reads_criteria);
     REQUIRE(gate_bias, HAS(gate_bias) == reads_criteria);
-    return NULL;
+    return nullptr;
 }
 
 static const char *faulty_array(const ica_model *model)
 {
     REQUIRE(scale, model->scale.values);
     REQUIRE(fuzzifier, !model->fuzzifier.values || *model->fuzzifier.values > 1);
-    const char *array = NULL;
+    const char *array = nullptr;
     for (int64_t c = 0; c < model->cluster_count && !array; c++) {
         array = faulty_map(model, &model->clusters[c]);
         if (!array && model->cluster_count > 1)
@@ -89,15 +90,15 @@ static const char *faulty_array(const ica_model *model)
     return array;
 }
 
-const char *icai_defect(const ica_model *model, const char **array)
+const char *icai_validate(const ica_model *model, const char **array)
 {
     for (const icai_array *entry = icai_arrays; entry < icai_arrays + icai_array_count; entry++)
         for (int64_t c = 0; c < icai_copies(model, entry); c++) {
-            const char *defect = array_defect(model, c, entry);
+            const char *problem = array_problem(model, c, entry);
             *array = entry->about.name;
-            if (defect)
-                return defect;
+            if (problem)
+                return problem;
         }
     *array = faulty_array(model);
-    return *array ? "is missing or at odds with the rest" : NULL;
+    return *array ? "is missing or at odds with the rest" : nullptr;
 }
