@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define ICA_VERSION_MAJOR 1
-#define ICA_VERSION_MINOR 0
+#define ICA_VERSION_MINOR 1
 #define ICA_VERSION_PATCH 0
 
 #ifdef __GNUC__
@@ -90,7 +90,7 @@ static inline ica_matrix ica_cols_f32(const float *data, int64_t rows, int64_t c
     return view;
 }
 
-/** The version of the library that is running, such as "1.0.0". @since 1.0 */
+/** The version of the library that is running, such as "1.1.0". @since 1.0 */
 ICA_API const char *ica_version(void);
 
 /** A status's name, such as "ICA_ERR_DATA"; "unknown" for any other number. @since 1.0 */

@@ -25,6 +25,50 @@ ICA_API int64_t ica_model_components(const ica_model *model, int64_t cluster);
 ICA_API const char *ica_model_projection(const ica_model *model);
 ICA_API const char *ica_model_rotation(const ica_model *model);
 
+/**
+ * What applying a model takes and gives; "" for NULL. Later versions may add kinds.
+ *
+ * "components": sources from x. "residual": sources from x and y. "regression": sources from x,
+ * and linear predictions of y. "pursuit": the same, with predictions by polynomials.
+ * @since 1.1
+ */
+ICA_API const char *ica_model_kind(const ica_model *model);
+
+/** The version of the library that ran the model's last stage; "" for NULL. @since 1.1 */
+ICA_API const char *ica_model_release(const ica_model *model);
+
+/** What an option held when a stage ran. The model owns it; later versions may append fields. */
+typedef struct ica_setting {
+    const char *stage;
+    const char *key;
+    const char *value; /**< A word or a number, as in C's locale; for a matrix "given" or "none". */
+} ica_setting;
+
+/**
+ * Setting number `index` of those that made a model; NULL past the last.
+ *
+ * It has one for each option that its stages read, but for `threads`, `memory_limit` and
+ * `instruction_set`. Stages that release 1.0.0 ran have none.
+ * @since 1.1
+ */
+ICA_API const ica_setting *ica_model_setting_at(const ica_model *model, int64_t index);
+
+/**
+ * Makes a model of a decomposition from elsewhere: sources = unmixing (x - center).
+ *
+ * The matrices are kept as they are, in order, sign and size. Its projection is "imported". A
+ * rotation that takes it as its base starts from it, unless there are `restarts`.
+ *
+ * @param center    1 by variables, or NULL for zeros.
+ * @param unmixing  components by variables, of full rank.
+ * @param mixing    variables by components, such that unmixing times mixing is the identity to
+ *                  within 0.001; or NULL for the pseudo-inverse.
+ * @since 1.1
+ */
+ICA_API ica_status ica_model_from_matrices(ica_ctx *ctx, const ica_matrix *center,
+                                           const ica_matrix *unmixing, const ica_matrix *mixing,
+                                           ica_model **out);
+
 /** Reasons not to trust a fit. Each is one bit, and later versions may add more. */
 typedef enum ica_flag {
     ICA_FLAG_NOT_CONVERGED = 1,
@@ -53,6 +97,7 @@ typedef struct ica_array {
     int per_cluster;   /**< 0 if the whole model has one, which any valid cluster index gives. */
     const char *shape; /**< In words: "components x variables". */
     const char *help;
+    int needed; /**< 0 if a model can be applied without it. @since 1.1 */
 } ica_array;
 
 /** Describes array number `index`; NULL past the last. The order may change. @since 1.0 */
@@ -60,6 +105,7 @@ ICA_API const ica_array *ica_array_at(int64_t index);
 
 /**
  * Gives the shape of a named array, such as "unmixing": 0 by 0 if this model does not have it.
+ * A model from a newer release may have arrays that ica_array_at() does not list.
  * @return ICA_ERR_ARGUMENT for an unknown name or cluster.
  * @since 1.0
  */
@@ -129,7 +175,7 @@ ICA_API ica_status ica_model_save_buffer(ica_ctx *ctx, const ica_model *model, v
 /**
  * Loads a model, bit for bit as it was saved. The bytes need not be trusted: time and memory stay
  * in proportion to their real length, whatever they claim.
- * @return ICA_ERR_FORMAT if they are damaged, ICA_ERR_VERSION if a newer release wrote them.
+ * @return ICA_ERR_FORMAT if they are damaged, ICA_ERR_VERSION if they need a newer release.
  * @since 1.0
  */
 ICA_API ica_status ica_model_load(ica_ctx *ctx, const char *path, ica_model **out);

@@ -99,6 +99,31 @@ ICA_API ica_status ica_infomax(ica_ctx *ctx, const ica_data *data, const ica_mod
 ICA_API ica_status ica_nonlinear_pca(ica_ctx *ctx, const ica_data *data, const ica_model *base,
                                      ica_model **out);
 
+/** Whether a stage makes a model from rows alone, or rotates the components of a base. */
+typedef enum ica_stage_kind { ICA_STAGE_PROJECTION = 1, ICA_STAGE_ROTATION = 2 } ica_stage_kind;
+
+/** A stage's description. The library owns it, and later versions may append fields. */
+typedef struct ica_stage {
+    const char *name; /**< Its function without the prefix: "local_rpca". */
+    ica_stage_kind kind;
+    int needs_criteria;
+    const char *title;          /**< For people: "fuzzy local regression-PCA". */
+    const char *const *options; /**< The key of every option that it reads, ended by NULL. */
+} ica_stage;
+
+/** Describes stage number `index`; NULL past the last. The order may change. @since 1.1 */
+ICA_API const ica_stage *ica_stage_at(int64_t index);
+
+/**
+ * Runs the stage of this name. A rotation without a base begins with "whiten", and so reads that
+ * stage's options too. Options that a stage does not read are ignored.
+ *
+ * @param base  NULL for a projection.
+ * @since 1.1
+ */
+ICA_API ica_status ica_fit(ica_ctx *ctx, const char *stage, const ica_data *data,
+                           const ica_model *base, ica_model **out);
+
 #ifdef __cplusplus
 }
 #endif

@@ -95,8 +95,9 @@ void icai_reset_options(icai_options *options, const icai_allocator *allocator)
         icai_reset_option(options, &table[i], allocator);
 }
 
-icai_options icai_portable_options(icai_options options)
+bool icai_concerns_machine(const icai_option *option)
 {
-    options.threads = options.memory_limit = options.instruction_set = (icai_setting){};
-    return options;
+    return option->offset == offsetof(icai_options, threads) ||
+           option->offset == offsetof(icai_options, memory_limit) ||
+           option->offset == offsetof(icai_options, instruction_set);
 }

@@ -62,7 +62,7 @@ void icai_reset_option(icai_options *options, const icai_option *option,
                        const icai_allocator *allocator);
 void icai_reset_options(icai_options *options, const icai_allocator *allocator);
 
-/* With zeros in place of those that concern only the machine that runs a fit. */
-icai_options icai_portable_options(icai_options options);
+/* Such an option may differ between ranks, and a model does not record it. */
+bool icai_concerns_machine(const icai_option *option);
 
 #endif

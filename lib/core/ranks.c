@@ -79,14 +79,14 @@ void icai_sum_over_ranks(icai_call *call, double *values, int64_t count)
     icai_require(call, status);
 }
 
-static uint64_t hash_of_options(icai_options options)
+static uint64_t hash_of_options(const icai_options *options)
 {
-    options = icai_portable_options(options);
-    icai_setting settings[sizeof options / sizeof(icai_setting)];
-    memcpy(settings, &options, sizeof options);
     uint64_t hash = 0;
-    for (const icai_setting *setting = settings; setting < settings + ICAI_LENGTH(settings);
-         setting++) {
+    for (int64_t i = 0; ica_option_at(i); i++) {
+        const icai_option *option = icai_option_named(ica_option_at(i)->key);
+        if (icai_concerns_machine(option))
+            continue;
+        const icai_setting *setting = icai_setting_of(options, option);
         uint64_t real;
         memcpy(&real, &setting->real, sizeof real);
         hash = icai_hash(hash, real) + setting->automatic;
@@ -101,7 +101,7 @@ void icai_require_same_task(icai_call *call, int64_t variables, int64_t criteria
         return;
     uint64_t columns = icai_hash((uint64_t)variables, (uint64_t)criteria);
     icai_require(call, synchronise(call, columns, "their numbers of columns"));
-    icai_require(call, synchronise(call, hash_of_options(*call->options), "their options"));
+    icai_require(call, synchronise(call, hash_of_options(call->options), "their options"));
 }
 
 void icai_end_with_ranks(icai_call *call)

@@ -92,10 +92,16 @@ icai_mat icai_deflated(icai_call *call, icai_mat a, icai_mat basis)
     return a;
 }
 
-icai_mat icai_unit_rows(icai_call *call, icai_mat a)
+icai_mat icai_row_lengths(icai_call *call, icai_mat a)
 {
     icai_mat lengths = icai_zeros(call, 1, a.rows);
     for (int64_t i = 0; i < a.rows; i++)
         lengths.values[i] = icai_length(icai_row(a, i));
-    return icai_scale_rows_cols(call, icai_reciprocals(call, lengths), a, ICAI_NONE);
+    return lengths;
+}
+
+icai_mat icai_unit_rows(icai_call *call, icai_mat a)
+{
+    return icai_scale_rows_cols(call, icai_reciprocals(call, icai_row_lengths(call, a)), a,
+                                ICAI_NONE);
 }

@@ -26,6 +26,8 @@ double icai_distance_from_identity(icai_mat a);
 /* Removes from the rows of `a` their parts along the orthonormal rows of `basis`. */
 icai_mat icai_deflated(icai_call *call, icai_mat a, icai_mat basis);
 
+icai_mat icai_row_lengths(icai_call *call, icai_mat a);
+
 /* Each row scaled to length 1; a row of zeros stays so. */
 icai_mat icai_unit_rows(icai_call *call, icai_mat a);
 

@@ -22,9 +22,9 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
     }
 }
 
-icai_affine icai_source_map(icai_call *call, const icai_cluster *cluster)
+icai_affine icai_source_map(icai_call *call, const ica_model *model, const icai_cluster *cluster)
 {
-    if (!cluster->criteria_unmixing.values)
+    if (model->kind != ICAI_RESIDUAL)
         return (icai_affine){cluster->unmixing, .center = cluster->center};
     return (icai_affine){icai_side_by_side(call, cluster->unmixing, cluster->criteria_unmixing),
                          .center =

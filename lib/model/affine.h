@@ -17,7 +17,7 @@ void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const doub
                        double *scratch, double *out);
 
 /* From x, followed by y if the cluster needs it, to its sources. */
-icai_affine icai_source_map(icai_call *call, const icai_cluster *cluster);
+icai_affine icai_source_map(icai_call *call, const ica_model *model, const icai_cluster *cluster);
 
 /* The reciprocals of the model's scale, for some of its columns. */
 icai_mat icai_model_scale(icai_call *call, const ica_model *model, int64_t first, int64_t count);

@@ -73,8 +73,8 @@ static void transform(icai_call *call, void *arguments)
 {
     const request *asked = arguments;
     const icai_cluster *cluster = cluster_of(call, asked);
-    run_mapping(call, rows_of_x(call, asked, cluster->criteria_unmixing.values), "sources",
-                (mapping){icai_source_map(call, cluster), .out = asked->out});
+    run_mapping(call, rows_of_x(call, asked, asked->model->kind == ICAI_RESIDUAL), "sources",
+                (mapping){icai_source_map(call, asked->model, cluster), .out = asked->out});
 }
 
 /* Live use. Whatever it cannot do, or explain, is left to the general way. */
@@ -83,9 +83,8 @@ static bool transform_few_rows(ica_ctx *ctx, const ica_model *model, int64_t clu
 {
     if (!ctx || !model || cluster < 0 || cluster >= model->cluster_count)
         return false;
-    const icai_cluster *own = &model->clusters[cluster];
-    const icai_row_map *map = &own->row_map;
-    if (!x || x->rows > MOST_ROWS_ONE_BY_ONE || own->criteria_unmixing.values ||
+    const icai_row_map *map = &model->clusters[cluster].row_map;
+    if (!x || x->rows > MOST_ROWS_ONE_BY_ONE || model->kind == ICAI_RESIDUAL ||
         !icai_is_plain_view(x, x->rows, map->inputs) ||
         !icai_is_plain_view(sources, x->rows, map->outputs) || icai_is_cancelled(ctx))
         return false;
@@ -108,8 +107,8 @@ static void inverse_transform(icai_call *call, void *arguments)
     const icai_cluster *cluster = cluster_of(call, asked);
     icai_affine map = {.matrix = cluster->mixing, .offset = cluster->center};
     icai_rows rows = icai_rows_to_apply(call, asked->model, "sources", asked->in, map.matrix.cols,
-                                        asked->y, cluster->scaled_criteria_mixing.values);
-    if (cluster->scaled_criteria_mixing.values) {
+                                        asked->y, asked->model->kind == ICAI_RESIDUAL);
+    if (asked->model->kind == ICAI_RESIDUAL) {
         map.center =
             icai_side_by_side(call, icai_zeros(call, 1, map.matrix.cols), cluster->criteria_center);
         map.scale = icai_side_by_side(
@@ -153,11 +152,11 @@ static void remove_components(icai_call *call, void *arguments)
     const request *asked = arguments;
     const icai_cluster *cluster = cluster_of(call, asked);
     check_components(call, asked, cluster->unmixing.rows);
-    icai_affine map = icai_source_map(call, cluster);
+    icai_affine map = icai_source_map(call, asked->model, cluster);
     map.matrix = icai_rows_in_order(call, map.matrix, asked->components, asked->count);
     icai_mat patterns =
         icai_rows_in_order(call, icai_transposed(cluster->mixing), asked->components, asked->count);
-    run_mapping(call, rows_of_x(call, asked, cluster->criteria_unmixing.values), "cleaned",
+    run_mapping(call, rows_of_x(call, asked, asked->model->kind == ICAI_RESIDUAL), "cleaned",
                 (mapping){map, icai_copy(call, icai_transposed(patterns)), asked->out});
 }
 
@@ -173,7 +172,7 @@ static void share_rows(icai_call *call, void *arguments)
 {
     const request *asked = arguments;
     cluster_of(call, asked);
-    bool with_criteria = asked->y && icai_rule_reads_criteria(asked->model);
+    bool with_criteria = asked->y && asked->model->gate != ICAI_NO_GATE;
     icai_rows rows = rows_of_x(call, asked, with_criteria);
     icai_require(call, icai_check_output(call->ctx, "memberships", asked->out, rows.count,
                                          asked->model->cluster_count));

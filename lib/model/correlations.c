@@ -80,7 +80,7 @@ static void correlate(icai_call *call, void *arguments)
     ica_ctx *ctx = call->ctx;
     icai_require(call, icai_check_cluster(ctx, asked->model, asked->cluster));
     const icai_cluster *cluster = &asked->model->clusters[asked->cluster];
-    icai_require_columns(call, asked->model, asked->data, cluster->criteria_unmixing.values);
+    icai_require_columns(call, asked->model, asked->data, asked->model->kind == ICAI_RESIDUAL);
     icai_rows rows = icai_rows_of_data(call, asked->data, true);
     icai_require(call, icai_check_output(ctx, "correlations", asked->correlations,
                                          icai_width(&rows), cluster->unmixing.rows));
@@ -92,7 +92,7 @@ static void correlate(icai_call *call, void *arguments)
     icai_column_stats *stats =
         icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
     const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
-    icai_mat unmixing = icai_source_map(call, cluster).matrix;
+    icai_mat unmixing = icai_source_map(call, asked->model, cluster).matrix;
     icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing,
                                         icai_col_range(stats->deviations, 0, unmixing.cols));
     icai_mat table = correlation_table(call, moments, map);

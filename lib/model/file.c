@@ -1,6 +1,7 @@
 /* Saving and loading, to paths and buffers. */
 #include "core/machine.h"
-#include "model/format.h"
+#include "model/decode.h"
+#include "model/encode.h"
 #include "model/pack.h"
 
 #include <errno.h>

@@ -1,19 +1,18 @@
-/* The bytes of a model file, as docs/format.md describes them. */
+/* What writing and reading a model file share. docs/format.md describes the bytes. */
 #ifndef ICAI_FORMAT_H
 #define ICAI_FORMAT_H
 
-#include "model/model.h"
+#include <stdint.h>
 
-/* The signature, the version and the length. */
-enum { ICAI_HEADER_BYTES = 24 };
+enum {
+    ICAI_FORMAT = 2,
+    ICAI_WORD = 8,
+    ICAI_HEADER_BYTES = 3 * ICAI_WORD /* the signature, the format and the length */
+};
 
-/* Returns the file's length, and writes it unless `bytes` is NULL. */
-int64_t icai_encode(const ica_model *model, unsigned char *bytes);
+extern const char icai_signature[];
 
-/* Fails unless a file of `size` bytes that begins so could be a model of a version that we read.
- * It reads no more than ICAI_HEADER_BYTES. */
-void icai_check_header(icai_call *call, const unsigned char *bytes, int64_t size);
-
-ica_model *icai_decode(icai_call *call, const unsigned char *bytes, int64_t size);
+/* The CRC-32 of zlib and PNG. */
+uint32_t icai_checksum(const unsigned char *bytes, int64_t size);
 
 #endif

@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+const char *const icai_kind_words[] = {"components", "residual", "regression", "pursuit", nullptr};
+const char *const icai_rule_words[] = {"none", "quadric", nullptr};
+const char *const icai_gate_words[] = {"none", "gaussian", nullptr};
+
 static bool has_cluster(const ica_model *model, int64_t cluster)
 {
     return model && cluster >= 0 && cluster < model->cluster_count;
@@ -52,6 +56,35 @@ const char *ica_model_rotation(const ica_model *model)
     return model ? model->rotation : "";
 }
 
+const char *ica_model_kind(const ica_model *model)
+{
+    return model ? icai_kind_words[model->kind] : "";
+}
+
+const char *ica_model_release(const ica_model *model)
+{
+    return model ? model->release : "";
+}
+
+const ica_setting *ica_model_setting_at(const ica_model *model, int64_t index)
+{
+    return model && index >= 0 && index < model->setting_count ? &model->settings[index] : nullptr;
+}
+
+ica_model *icai_empty_draft(icai_call *call, const char *projection, int64_t variables,
+                            int64_t criteria, int64_t clusters)
+{
+    ica_model *draft = ICAI_NEW(call, ica_model, 1);
+    *draft = (ica_model){.variables = variables,
+                         .criteria = criteria,
+                         .cluster_count = clusters,
+                         .clusters = ICAI_NEW(call, icai_cluster, clusters),
+                         .projection = projection,
+                         .rotation = "",
+                         .release = ica_version()};
+    return draft;
+}
+
 ica_model *icai_redraft(icai_call *call, const ica_model *model)
 {
     icai_require(call, icai_check_cluster(call->ctx, model, 0));
@@ -62,16 +95,11 @@ ica_model *icai_redraft(icai_call *call, const ica_model *model)
     return draft;
 }
 
-bool icai_rule_reads_criteria(const ica_model *model)
-{
-    return model->cluster_count > 1 && model->clusters->rule_center.cols > model->variables;
-}
-
 const icai_rule *icai_rule_of(icai_call *call, const ica_model *model, bool with_criteria)
 {
-    if (model->cluster_count == 1)
+    if (model->rule == ICAI_ONE_CLUSTER)
         return nullptr;
-    bool gate = !with_criteria && icai_rule_reads_criteria(model);
+    bool gate = !with_criteria && model->gate != ICAI_NO_GATE;
     icai_quadric *costs = ICAI_NEW(call, icai_quadric, model->cluster_count);
     for (int64_t c = 0; c < model->cluster_count; c++) {
         const icai_cluster *own = &model->clusters[c];

@@ -12,8 +12,10 @@
 #define WORD_components "components"
 #define WORD_any "any"
 
-#define ENTRY(owner, per_cluster, name, rows, cols, help)                                          \
-    {{#name, per_cluster, WORD_##rows " x " WORD_##cols, help},                                    \
+enum { OPTIONAL, NEEDED };
+
+#define ENTRY(owner, per_cluster, name, role, rows, cols, help)                                    \
+    {{#name, per_cluster, WORD_##rows " x " WORD_##cols, help, role},                              \
      offsetof(owner, name),                                                                        \
      ICAI_EXTENT_##rows,                                                                           \
      ICAI_EXTENT_##cols},
@@ -44,6 +46,20 @@ icai_mat *icai_array_in(const ica_model *model, int64_t cluster, const icai_arra
     return (icai_mat *)((const char *)owner + array->offset);
 }
 
+icai_unknown_arrays *icai_unknown_in(const ica_model *model, int64_t cluster)
+{
+    return (icai_unknown_arrays *)(cluster < 0 ? &model->unknown
+                                               : &model->clusters[cluster].unknown);
+}
+
+icai_mat icai_unknown_named(const icai_unknown_arrays *arrays, const char *name)
+{
+    for (int64_t i = 0; i < arrays->count; i++)
+        if (strcmp(arrays->items[i].name, name) == 0)
+            return arrays->items[i].values;
+    return ICAI_NONE;
+}
+
 static ica_status look_up(ica_ctx *ctx, const ica_model *model, int64_t cluster, const char *name,
                           icai_mat *found)
 {
@@ -53,9 +69,12 @@ static ica_status look_up(ica_ctx *ctx, const ica_model *model, int64_t cluster,
     if (!name)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT, "the array's name is NULL");
     const icai_array *array = icai_array_named(name);
-    if (!array)
+    *found = array ? *icai_array_in(model, cluster, array)
+                   : icai_unknown_named(&model->clusters[cluster].unknown, name);
+    if (!array && !found->values)
+        *found = icai_unknown_named(&model->unknown, name);
+    if (!array && !found->values)
         return icai_refuse(ctx, ICA_ERR_ARGUMENT, "there is no array \"%s\"", name);
-    *found = *icai_array_in(model, cluster, array);
     return ICA_OK;
 }
 

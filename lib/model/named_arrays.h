@@ -30,6 +30,12 @@ const icai_array *icai_array_named(const char *name);
 /* Where a model keeps an array. `cluster` matters only if each has its own. */
 icai_mat *icai_array_in(const ica_model *model, int64_t cluster, const icai_array *array);
 
+/* Those of a cluster, or with -1 those of the whole model. */
+icai_unknown_arrays *icai_unknown_in(const ica_model *model, int64_t cluster);
+
+/* Absent if there is none of that name. */
+icai_mat icai_unknown_named(const icai_unknown_arrays *arrays, const char *name);
+
 /* How many of an array a model has. */
 static inline int64_t icai_copies(const ica_model *model, const icai_array *array)
 {

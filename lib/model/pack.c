@@ -42,6 +42,19 @@ static icai_mat pack_matrix(packer *pack, icai_mat from, int64_t stride)
     return to;
 }
 
+static icai_unknown_arrays pack_unknown(packer *pack, icai_unknown_arrays from)
+{
+    icai_unknown_array *items = reserve(pack, (size_t)from.count * sizeof *items);
+    for (int64_t i = 0; i < from.count; i++) {
+        icai_unknown_array item = from.items[i];
+        item.name = pack_text(pack, item.name);
+        item.values = pack_matrix(pack, item.values, item.values.cols);
+        if (items)
+            items[i] = item;
+    }
+    return (icai_unknown_arrays){from.count, items};
+}
+
 static void pack_arrays(packer *pack, const ica_model *draft, ica_model *model)
 {
     for (const icai_array *array = icai_arrays; array < icai_arrays + icai_array_count; array++)
@@ -51,6 +64,11 @@ static void pack_arrays(packer *pack, const ica_model *draft, ica_model *model)
             if (model)
                 *icai_array_in(model, c, array) = to;
         }
+    for (int64_t c = -1; c < draft->cluster_count; c++) {
+        icai_unknown_arrays unknown = pack_unknown(pack, *icai_unknown_in(draft, c));
+        if (model)
+            *icai_unknown_in(model, c) = unknown;
+    }
     for (int64_t c = 0; c < draft->cluster_count; c++) {
         icai_mat unmixing = draft->clusters[c].unmixing;
         /* Vectors that straddle cache lines are slow to load. */
@@ -89,12 +107,28 @@ static const icai_metadata *pack_metadata(packer *pack, const ica_model *draft)
     return metadata;
 }
 
+static const ica_setting *pack_settings(packer *pack, const ica_model *draft)
+{
+    ica_setting *settings = reserve(pack, (size_t)draft->setting_count * sizeof *settings);
+    for (int64_t i = 0; i < draft->setting_count; i++) {
+        ica_setting setting = draft->settings[i];
+        setting.stage = pack_text(pack, setting.stage);
+        setting.key = pack_text(pack, setting.key);
+        setting.value = pack_text(pack, setting.value);
+        if (settings)
+            settings[i] = setting;
+    }
+    return settings;
+}
+
 static ica_model *pack_model(packer *pack, const ica_model *draft)
 {
     ica_model *model = reserve(pack, sizeof *model), copy = *draft;
     copy.clusters = reserve(pack, (size_t)draft->cluster_count * sizeof *copy.clusters);
     copy.projection = pack_text(pack, draft->projection);
     copy.rotation = pack_text(pack, draft->rotation);
+    copy.release = pack_text(pack, draft->release);
+    copy.settings = pack_settings(pack, draft);
     copy.names = pack_names(pack, draft);
     copy.metadata = pack_metadata(pack, draft);
     if (model)

@@ -43,7 +43,7 @@ static void predict_in_cluster(const predictor *job, const icai_cluster *cluster
                                const icai_tile *tile, double *scratch, double *out)
 {
     int64_t variables = cluster->center.cols, criteria = cluster->scaled_coefficients.rows;
-    if (!cluster->pursuit_coefficients.values) {
+    if (!icai_has_pursuit(job->model, cluster)) {
         icai_affine line = {cluster->scaled_coefficients,
                             icai_col_range(cluster->regression_center, 0, variables), job->x_scale,
                             icai_col_range(cluster->regression_center, variables, criteria)};
@@ -139,7 +139,7 @@ static void predict(icai_call *call, void *arguments)
     const request *asked = arguments;
     const ica_model *model = asked->model;
     icai_require(call, icai_check_cluster(call->ctx, model, asked->cluster));
-    if (!model->clusters->scaled_coefficients.values)
+    if (!icai_predicts(model))
         icai_fail(call, ICA_ERR_ARGUMENT,
                   "a model from %s cannot predict: only rpca and local_rpca fit the criteria",
                   model->projection);

@@ -36,7 +36,7 @@ static const char *array_problem(const ica_model *model, int64_t cluster, const 
 
 static const char *faulty_map(const ica_model *model, const icai_cluster *cluster)
 {
-    const icai_cluster *first = model->clusters;
+
     int64_t components = cluster->unmixing.rows;
     REQUIRE(unmixing, HAS(unmixing) && components <= model->variables);
     REQUIRE(mixing, HAS(mixing));
@@ -44,29 +44,26 @@ static const char *faulty_map(const ica_model *model, const icai_cluster *cluste
     REQUIRE(size, HAS(size));
     REQUIRE(flags,
             HAS(flags) && *cluster->flags.values >= 0 && *cluster->flags.values <= UINT32_MAX);
-    REQUIRE(criteria_center, HAS(criteria_center) == (model->criteria > 0));
-    REQUIRE(criteria_unmixing, HAS(criteria_unmixing) == !!first->criteria_unmixing.values &&
-                                   (!HAS(criteria_unmixing) || model->criteria > 0));
-    REQUIRE(scaled_criteria_mixing, HAS(scaled_criteria_mixing) == HAS(criteria_unmixing));
-    REQUIRE(scaled_coefficients,
-            HAS(scaled_coefficients) == !!first->scaled_coefficients.values &&
-                (!HAS(scaled_coefficients) || (model->criteria > 0 && !HAS(criteria_unmixing))));
-    REQUIRE(regression_center, HAS(regression_center) == HAS(scaled_coefficients));
-    REQUIRE(pursuit_range, HAS(pursuit_range) == HAS(pursuit_coefficients));
+    REQUIRE(criteria_center, HAS(criteria_center) == (model->criteria > 0) &&
+                                 (model->criteria > 0 || model->kind == ICAI_COMPONENTS));
+    REQUIRE(criteria_unmixing, HAS(criteria_unmixing) == (model->kind == ICAI_RESIDUAL));
+    REQUIRE(scaled_criteria_mixing, HAS(scaled_criteria_mixing) == (model->kind == ICAI_RESIDUAL));
+    REQUIRE(scaled_coefficients, HAS(scaled_coefficients) == icai_predicts(model));
+    REQUIRE(regression_center, HAS(regression_center) == icai_predicts(model));
+    bool pursuit = icai_has_pursuit(model, cluster);
+    REQUIRE(pursuit_range, HAS(pursuit_range) == pursuit);
     int64_t powers = cluster->pursuit_coefficients.cols - 1;
-    REQUIRE(pursuit_coefficients,
-            !HAS(pursuit_coefficients) ||
-                (HAS(scaled_coefficients) && components > 0 && powers >= components &&
-                 powers % components == 0 && powers <= ICAI_MOST_DEGREE * components));
+    REQUIRE(pursuit_coefficients, pursuit ? powers >= components && powers % components == 0 &&
+                                                powers <= ICAI_MOST_DEGREE * components
+                                          : !HAS(pursuit_coefficients));
     return nullptr;
 }
 
 static const char *faulty_rule(const ica_model *model, const icai_cluster *cluster)
 {
-    int64_t width = model->clusters->rule_center.cols;
-    bool reads_criteria = width != model->variables;
-    REQUIRE(rule_center, HAS(rule_center) && cluster->rule_center.cols == width &&
-                             (!reads_criteria || width == model->variables + model->criteria));
+    bool reads_criteria = model->gate != ICAI_NO_GATE;
+    int64_t width = model->variables + (reads_criteria ? model->criteria : 0);
+    REQUIRE(rule_center, HAS(rule_center) && cluster->rule_center.cols == width);
     REQUIRE(rule_weights, !HAS(rule_weights) || cluster->rule_weights.cols == width);
     REQUIRE(rule_factors, !HAS(rule_factors) || cluster->rule_factors.cols == width);
     REQUIRE(rule_signs, !HAS(rule_signs) || cluster->rule_signs.cols == cluster->rule_factors.rows);
@@ -81,10 +78,13 @@ static const char *faulty_array(const ica_model *model)
 {
     REQUIRE(scale, model->scale.values);
     REQUIRE(fuzzifier, !model->fuzzifier.values || *model->fuzzifier.values > 1);
+    REQUIRE(rule_center, (model->rule == ICAI_ONE_CLUSTER) == (model->cluster_count == 1));
+    REQUIRE(gate_center, model->gate == ICAI_NO_GATE ||
+                             (model->rule == ICAI_QUADRIC_RULE && model->criteria > 0));
     const char *array = nullptr;
     for (int64_t c = 0; c < model->cluster_count && !array; c++) {
         array = faulty_map(model, &model->clusters[c]);
-        if (!array && model->cluster_count > 1)
+        if (!array && model->rule == ICAI_QUADRIC_RULE)
             array = faulty_rule(model, &model->clusters[c]);
     }
     return array;

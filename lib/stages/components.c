@@ -27,14 +27,10 @@ void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_
 ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const char *projection,
                           int64_t clusters, icai_mat units)
 {
-    ica_model *draft = ICAI_NEW(call, ica_model, 1);
-    *draft = (ica_model){.variables = stats->variables,
-                         .criteria = stats->criteria,
-                         .cluster_count = clusters,
-                         .clusters = ICAI_NEW(call, icai_cluster, clusters),
-                         .projection = projection,
-                         .rotation = "",
-                         .scale = units};
+    ica_model *draft =
+        icai_empty_draft(call, projection, stats->variables, stats->criteria, clusters);
+    draft->scale = units;
+    icai_record_settings(call, draft, projection);
     icai_store_row_counts(call, draft, stats);
     bool dominated = icai_is_dominated(icai_largest_magnitude(stats->fourths), stats->effective);
     for (int64_t c = 0; c < clusters; c++) {
@@ -104,7 +100,7 @@ static icai_mat patterns_of(icai_call *call, const ica_model *draft, const icai_
     icai_mat own_units =
         icai_scale_rows_cols(call, ICAI_NONE, covariances, icai_reciprocals(call, local->scale));
     icai_mat patterns = icai_col_range(own_units, 0, variables);
-    if (cluster->scaled_criteria_mixing.values) {
+    if (draft->kind == ICAI_RESIDUAL) {
         icai_mat with_y = icai_scale_rows_cols(
             call, ICAI_NONE, icai_col_range(own_units, variables, draft->criteria),
             icai_model_scale(call, draft, variables, draft->criteria));
@@ -135,7 +131,7 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
     icai_mat covariances = icai_covariance_with(call, local->moments, map);
     icai_mat patterns =
         patterns_of(call, draft, cluster, local, map, covariances, sources == ICAI_CORRELATED);
-    icai_mat shares = cluster->scaled_coefficients.values && criteria > 0
+    icai_mat shares = icai_predicts(draft) && criteria > 0
                           ? explained_shares(call, draft, local, covariances, variables, criteria)
                           : explained_shares(call, draft, local, covariances, 0, variables);
     bool arrange = sources != ICAI_WHITE_IN_ORDER;

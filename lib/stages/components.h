@@ -3,8 +3,8 @@
 #define ICAI_COMPONENTS_H
 
 #include "model/flags.h"
-#include "model/pack.h"
 #include "pass/column_stats.h"
+#include "stages/stage.h"
 
 /* One cluster's rows, and their moments for r = (row - mean) scale. A map takes r, or its part that
  * is x, to components. */

@@ -44,6 +44,8 @@ TEST(flags_keep_their_bits_and_names)
 
 TEST(types_keep_their_numbers)
 {
+    assert_int_equal(ICA_STAGE_PROJECTION, 1);
+    assert_int_equal(ICA_STAGE_ROTATION, 2);
     assert_int_equal(ICA_FLOAT32, 1);
     assert_int_equal(ICA_FLOAT64, 2);
     assert_int_equal(ICA_OPTION_INT, 1);
@@ -93,6 +95,17 @@ TEST(the_librarys_own_structs_keep_their_fields)
     assert_field(ica_array, per_cluster, 8, 4);
     assert_field(ica_array, shape, 16, 8);
     assert_field(ica_array, help, 24, 8);
+    assert_field(ica_array, needed, 32, 4);
+
+    assert_field(ica_stage, name, 0, 8);
+    assert_field(ica_stage, kind, 8, 4);
+    assert_field(ica_stage, needs_criteria, 12, 4);
+    assert_field(ica_stage, title, 16, 8);
+    assert_field(ica_stage, options, 24, 8);
+
+    assert_field(ica_setting, stage, 0, 8);
+    assert_field(ica_setting, key, 8, 8);
+    assert_field(ica_setting, value, 16, 8);
 }
 
 TEST(the_library_has_its_headers_version)

@@ -30,13 +30,49 @@ static void print_options(void)
     }
 }
 
+static bool reads(const ica_stage *stage, const char *key)
+{
+    const char *const *own = stage->options;
+    while (*own && strcmp(*own, key) != 0)
+        own++;
+    return *own;
+}
+
+static bool all_read(const char *key)
+{
+    bool all = true;
+    for (int64_t i = 0; ica_stage_at(i); i++)
+        all &= reads(ica_stage_at(i), key);
+    return all;
+}
+
+static void print_stages(void)
+{
+    const ica_stage *stage;
+    puts("| Stage | Kind | Options |\n|---|---|---|");
+    for (int64_t i = 0; (stage = ica_stage_at(i)); i++) {
+        printf("| `%s`: %s | %s |", stage->name, stage->title,
+               stage->kind == ICA_STAGE_ROTATION ? "rotation" : "projection");
+        for (const char *const *key = stage->options; *key; key++)
+            if (!all_read(*key))
+                printf(" `%s`", *key);
+        puts(" |");
+    }
+    printf("| Every stage | |");
+    for (int64_t i = 0; ica_option_at(i); i++)
+        if (all_read(ica_option_at(i)->key))
+            printf(" `%s`", ica_option_at(i)->key);
+    puts(" |");
+}
+
 static void print_arrays(int per_cluster)
 {
     const ica_array *array;
-    puts("| Name | Shape | Meaning |\n|---|---|---|");
+    puts("| Name | Shape | Needed | Meaning |\n|---|---|---|---|");
     for (int64_t i = 0; (array = ica_array_at(i)); i++)
         if (!array->per_cluster == !per_cluster)
-            printf("| `%s` | %s | %s |\n", array->name, array->shape, array->help);
+            printf("| `%s` | %s | %s | %s |\n", array->name, array->shape,
+                   array->needed ? "yes" : "no", array->help);
 }
 
 static void print_flags(void)
@@ -51,6 +87,8 @@ int main(int argc, char **argv)
     const char *table = argc == 2 ? argv[1] : "";
     if (strcmp(table, "options") == 0)
         print_options();
+    else if (strcmp(table, "stages") == 0)
+        print_stages();
     else if (strcmp(table, "model-arrays") == 0)
         print_arrays(0);
     else if (strcmp(table, "cluster-arrays") == 0)

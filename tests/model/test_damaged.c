@@ -73,7 +73,7 @@ TEST(a_flipped_bit_in_any_byte_is_noticed)
 TEST(a_newer_file_is_told_from_a_damaged_one_whatever_follows_its_version)
 {
     bytes file = bytes_of(rich_model());
-    put_word(file.data + VERSION_AT, 2);
+    put_word(file.data + VERSION_AT, 3);
     memset(file.data + LENGTH_AT, 0x77, file.size - LENGTH_AT);
     assert_load_refused(file, ICA_ERR_VERSION, "newer release");
 }

@@ -41,9 +41,11 @@ TEST(a_file_of_format_1_keeps_its_meaning)
     assert_matrix_near(predictions_of(model, x), pair(-4.1598845382, -0.7232114305), 1e-9);
 }
 
-TEST(format_1_is_still_what_is_written)
+TEST(a_file_of_format_1_says_what_it_is)
 {
-    assert_same_bytes(bytes_of(fixture()), read_file(TEST_DIR "/format1.ica"));
+    assert_string_equal(ica_model_kind(fixture()), "pursuit");
+    assert_string_equal(ica_model_release(fixture()), "1.0.0");
+    assert_null(ica_model_setting_at(fixture(), 0));
 }
 
 int main(void)
@@ -51,7 +53,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LISTED(a_file_of_format_1_keeps_its_description),
         LISTED(a_file_of_format_1_keeps_its_meaning),
-        LISTED(format_1_is_still_what_is_written),
+        LISTED(a_file_of_format_1_says_what_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

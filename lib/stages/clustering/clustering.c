@@ -32,6 +32,10 @@ void icai_begin_clustering(icai_call *call, icai_clusterer *self, icai_column_st
     icai_mat units = icai_units(call, stats, stats->criteria > 0);
     self->stats = stats;
     self->draft = icai_new_draft(call, stats, call->progress.stage, clusters, units);
+    if (clusters > 1) {
+        self->draft->rule = ICAI_QUADRIC_RULE;
+        self->draft->gate = stats->criteria > 0 ? ICAI_GAUSSIAN_GATE : ICAI_NO_GATE;
+    }
     self->spec =
         (icai_moment_spec){stats->standardized.mean, icai_reciprocals(call, units), 0, covariance};
     self->factor = self->fuzziness_factor = 1;
@@ -248,7 +252,7 @@ static void store_clusters(icai_call *call, const icai_clusterer *self, const ic
         icai_flag(call, cluster, is_degenerate(self, moments) ? ICA_FLAG_DEGENERATE_CLUSTER : 0);
         if (count > 1)
             store_rule(call, &costs[c], cluster);
-        if (count > 1 && draft->criteria > 0)
+        if (draft->gate != ICAI_NO_GATE)
             store_gate(call, self, moments, cluster);
     }
     if (count > 1)
@@ -264,14 +268,4 @@ ica_model *icai_cluster_rows(icai_call *call, const icai_clusterer *self)
     store_clusters(call, self, &run, &sample);
     store_summary(call, self, &run);
     return self->draft;
-}
-
-ica_status icai_make_clustering(ica_ctx *ctx, const char *name, icai_draft_fn draft,
-                                const ica_data *data, ica_model **out)
-{
-    ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft, data, out);
-    if (ctx)
-        icai_reset_option(&ctx->options, icai_option_named("initial_memberships"),
-                          &ctx->scratch.allocator);
-    return status;
 }

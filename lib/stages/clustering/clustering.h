@@ -15,8 +15,4 @@ int64_t icai_clusters_wanted(const icai_call *call, int64_t automatic);
 /* Runs the starts, finishes the best on all the rows, and fills in the draft. */
 ica_model *icai_cluster_rows(icai_call *call, const icai_clusterer *self);
 
-/* The whole of a public clustering function. */
-ica_status icai_make_clustering(ica_ctx *ctx, const char *name, icai_draft_fn draft,
-                                const ica_data *data, ica_model **out);
-
 #endif

@@ -14,5 +14,5 @@ static ica_model *draft_fcv(icai_call *call, const void *data)
 
 ica_status ica_fcv(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return icai_make_clustering(ctx, "fcv", draft_fcv, data, out);
+    return icai_run_stage(ctx, "fcv", draft_fcv, data, out);
 }

@@ -158,6 +158,7 @@ static ica_model *draft_local_rpca(icai_call *call, const void *data)
         .lambda = fmax(1e-200, icai_real_or(&options->fuzziness, paper ? 0.1 : likelihood_lambda))};
     self.base.bic_factor = paper ? 0 : 1 / self.lambda;
     icai_begin_clustering(call, &self.base, stats, icai_clusters_wanted(call, 2), true);
+    self.base.draft->kind = ICAI_REGRESSION;
 
     ica_model *draft = icai_cluster_rows(call, &self.base);
     draft->rank = icai_scalar(call, (double)rank);
@@ -167,5 +168,5 @@ static ica_model *draft_local_rpca(icai_call *call, const void *data)
 
 ica_status ica_local_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return icai_make_clustering(ctx, "local_rpca", draft_local_rpca, data, out);
+    return icai_run_stage(ctx, "local_rpca", draft_local_rpca, data, out);
 }

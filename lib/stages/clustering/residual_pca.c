@@ -42,6 +42,7 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
         return icai_draft_varieties(call, stats, clusters, rank);
 
     ica_model *draft = icai_new_draft(call, stats, "residual_pca", 1, units);
+    draft->kind = filter ? ICAI_COMPONENTS : ICAI_RESIDUAL;
     icai_local all = icai_all_rows(stats);
     icai_eigen axes =
         icai_principal_axes(call, spectrum, sizes, icai_components_within(call, rank, rank));
@@ -59,5 +60,5 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
 
 ica_status ica_residual_pca(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return icai_make_clustering(ctx, "residual_pca", draft_residual_pca, data, out);
+    return icai_run_stage(ctx, "residual_pca", draft_residual_pca, data, out);
 }

@@ -181,6 +181,7 @@ ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64
     varieties self = {.base = {fit_all, misfit, store, .seed_columns = stats->variables},
                       .components = icai_components_within(call, 2, icai_max(0, rank - 1))};
     icai_begin_clustering(call, &self.base, stats, clusters, self.components + stats->criteria > 0);
+    self.base.draft->kind = stats->criteria > 0 ? ICAI_RESIDUAL : ICAI_COMPONENTS;
     double varying = (double)stats->varying_variables;
     self.freedom = varying - (double)self.components;
     self.floor = 1e-12 * varying; /* which is the total variance, in either units */

@@ -67,7 +67,7 @@ static icai_mat linear_errors(icai_call *call, const ica_model *draft,
 void icai_store_r2(icai_call *call, ica_model *draft, icai_column_stats *stats)
 {
     icai_mat scale = icai_col_range(stats->scale, stats->variables, stats->criteria);
-    bool linear = draft->cluster_count == 1 && !draft->clusters->pursuit_coefficients.values;
+    bool linear = draft->cluster_count == 1 && !icai_has_pursuit(draft, draft->clusters);
     draft->r2 = linear ? linear_errors(call, draft, stats)
                        : icai_prediction_errors(call, draft, &stats->rows, scale);
     for (int64_t k = 0; k < stats->criteria; k++)

@@ -6,6 +6,7 @@ static ica_model *draft_rpca(icai_call *call, const void *data)
 {
     icai_column_stats *stats = icai_stats_of_data(call, data, true, ICAI_COVARIANCE_OR_ROOT);
     ica_model *draft = icai_new_draft(call, stats, "rpca", 1, icai_units(call, stats, true));
+    draft->kind = ICAI_REGRESSION;
     icai_eigen spectrum = icai_spectrum_of_x(call, stats);
     int64_t rank = spectrum.values.cols;
     icai_local all = icai_all_rows(stats);
@@ -23,5 +24,5 @@ static ica_model *draft_rpca(icai_call *call, const void *data)
 
 ica_status ica_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return icai_make_model(ctx, "rpca", ICAI_COLLECTIVE, draft_rpca, data, out);
+    return icai_run_stage(ctx, "rpca", draft_rpca, data, out);
 }

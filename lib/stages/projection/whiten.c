@@ -108,5 +108,5 @@ static ica_model *draft_whitening(icai_call *call, const void *data)
 
 ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return icai_make_model(ctx, "whiten", ICAI_COLLECTIVE, draft_whitening, data, out);
+    return icai_run_stage(ctx, "whiten", draft_whitening, data, out);
 }

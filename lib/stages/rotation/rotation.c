@@ -21,11 +21,13 @@ typedef struct rotating {
     bool already_white; /* the base was fitted just now, on these very moments */
 } rotating;
 
-static icai_mat given_start(icai_call *call, int64_t components)
+static icai_mat given_start(icai_call *call, const ica_model *base, int64_t components)
 {
     const icai_setting *setting = &call->options->initial_rotation;
+    bool refining =
+        strcmp(base->projection, ICAI_IMPORTED) == 0 && call->options->restarts.integer == 1;
     if (!setting->matrix.data)
-        return ICAI_NONE;
+        return refining ? icai_identity(call, components) : ICAI_NONE;
     icai_mat start = icai_given(call, "initial_rotation", setting, components, components);
     icai_mat sizes = icai_svd_of(call, icai_unit_rows(call, start)).values;
     if (icai_count_above(sizes, 1e-12) < components)
@@ -50,7 +52,7 @@ static icai_solution solve_cluster(icai_call *call, const rotating *job,
         still.converged = true;
         return still;
     }
-    return icai_solve_signal(call, &job->method, signal, given_start(call, components),
+    return icai_solve_signal(call, &job->method, signal, given_start(call, job->draft, components),
                              icai_int_or(&call->options->max_iter, job->method.limit), share);
 }
 
@@ -61,13 +63,14 @@ static void forget_rotation(icai_call *call, const ica_model *draft, icai_cluste
     if (!draft->projection_converged.values || *draft->projection_converged.values != 0)
         stale |= ICA_FLAG_NOT_CONVERGED;
     cluster->flags = icai_scalar(call, icai_flags(cluster) & ~stale);
+    cluster->unknown = (icai_unknown_arrays){};
     cluster->pursuit_range = cluster->pursuit_coefficients = ICAI_NONE;
 }
 
 static void rotate_cluster(icai_call *call, const rotating *job, const icai_local *local,
                            icai_cluster *cluster)
 {
-    icai_mat unmixing = icai_source_map(call, cluster).matrix;
+    icai_mat unmixing = icai_source_map(call, job->draft, cluster).matrix;
     icai_mat scale = icai_col_range(local->scale, 0, unmixing.cols);
     icai_mat whitener = icai_scale_rows_cols(
         call, ICAI_NONE, unmixing, icai_col_range(job->stats->deviations, 0, unmixing.cols));
@@ -91,7 +94,7 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
         call, sorted.signs, icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
     cluster->size = icai_scalar(call, job->stats->weight * local->moments->size);
     icai_store_diagnosis(call, &solution, sorted.order, job->stats, local->moments->size, cluster);
-    if (call->options->degree.integer > 1 && w.rows > 0)
+    if (icai_has_pursuit(job->draft, cluster))
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
 }
 
@@ -101,10 +104,9 @@ static rotating begin(icai_call *call, const request *asked)
     const ica_model *base = asked->base;
     rotating job = {asked->choose(call->options), .already_white = !base};
     if (base)
-        icai_require_columns(call, base, asked->data, base->clusters->criteria_unmixing.values);
+        icai_require_columns(call, base, asked->data, base->kind == ICAI_RESIDUAL);
     bool with_criteria = base && base->criteria > 0 && asked->data->table.y.cols > 0;
-    if (call->options->degree.integer > 1 &&
-        !(with_criteria && base->clusters->scaled_coefficients.values))
+    if (call->options->degree.integer > 1 && !(with_criteria && icai_predicts(base)))
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
@@ -112,6 +114,8 @@ static rotating begin(icai_call *call, const request *asked)
                                    base && base->cluster_count > 1 ? ICAI_VARIANCES
                                                                    : ICAI_COVARIANCE_OR_ROOT);
     job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.stats);
+    if (icai_predicts(job.draft))
+        job.draft->kind = call->options->degree.integer > 1 ? ICAI_PURSUIT : ICAI_REGRESSION;
     return job;
 }
 
@@ -128,10 +132,13 @@ static ica_model *draft_rotation(icai_call *call, const void *asked)
         rotate_cluster(call, &job, &local, &draft->clusters[c]);
     }
     draft->rotation = call->progress.stage;
+    draft->release = ica_version();
+    icai_record_settings(call, draft, draft->rotation);
+    draft->unknown = (icai_unknown_arrays){};
     draft->metadata_count = 0;
     draft->r2 = ICAI_NONE;
     icai_store_row_counts(call, draft, stats);
-    if (draft->clusters->scaled_coefficients.values && stats->criteria > 0)
+    if (icai_predicts(draft) && stats->criteria > 0)
         icai_store_r2(call, draft, stats);
     return draft;
 }
@@ -140,10 +147,5 @@ ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
                               icai_method (*choose)(const icai_options *), const ica_data *data,
                               const ica_model *base, ica_model **out)
 {
-    ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft_rotation,
-                                        &(request){choose, data, base}, out);
-    if (ctx)
-        icai_reset_option(&ctx->options, icai_option_named("initial_rotation"),
-                          &ctx->scratch.allocator);
-    return status;
+    return icai_run_stage(ctx, name, draft_rotation, &(request){choose, data, base}, out);
 }

@@ -87,7 +87,7 @@ static double steep_tanh(double y)
 
 static double steep_tanh_slope(double y)
 {
-    return 1.7 * contrasts[LOGCOSH].slope(1.7 * y);
+    return 1.7 * contrasts[LOGCOSH].derivative(1.7 * y);
 }
 
 TEST(logcosh_scale_changes_the_contrast)
