@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import Table, timed
+from harness import Table, state_target, timed
 from inputs import planted
 from sklearn.decomposition import PCA, FastICA
 
@@ -14,7 +14,7 @@ import icalib
 
 
 def whiten_and_apply(setting):
-    table = Table("Whitening and transform (target 2x)", "Work", "libica", "scikit-learn", "Ratio")
+    table = Table("Whitening and transform", "Work", "libica", "scikit-learn", "Ratio")
     for rows, columns, kind in (
         (1_000_000, 8, np.float64),
         (250_000, 64, np.float64),
@@ -29,22 +29,24 @@ def whiten_and_apply(setting):
         ours, theirs = icalib.FastICA(max_iter=2, n_jobs=setting.threads), FastICA(max_iter=2)
         fits = [fit.fit(x[:5000]) for fit in (ours, theirs)]
         table.race(f"transform {shape}", *[timed(lambda f=f, x=x: f.transform(x))[0] for f in fits])
+    state_target("2x")
 
-    table = Table("One row from C (target 0.5x)", "Variables", "libica", "Plain loop", "Ratio")
+    table = Table("One row from C", "Variables", "libica", "Plain loop", "Ratio")
     for size in (2, 4, 8, 32, 64):
         times = setting.measure("one_row", size)
         table.race(size, times["library"], times["loop"])
+    state_target("0.5x")
 
 
 def interfaces(setting):
-    table = Table("Interfaces", "Work", "Time", "Beside", "Ratio", "Target")
+    table = Table("Interfaces", "Work", "Time", "Beside", "Ratio")
     with tempfile.TemporaryDirectory() as folder:
         x, path = planted(1_000_000, 16), Path(folder, "rows")
         wide = planted(400_000, 48)
         wide.tofile(path)
         in_c = setting.measure("fit_file", setting.threads, wide.shape[1], 0, -1, path)["seconds"]
         in_python = timed(lambda: icalib.FastICA(n_jobs=setting.threads).fit(wide), 2)[0]
-        table.race("Python beside C, fit of 400,000 x 48", in_python, in_c, "0.95x")
+        table.race("Python beside C, fit of 400,000 x 48", in_python, in_c)
 
         path = path.with_suffix(".csv")
         header = ",".join(f"x{i}" for i in range(x.shape[1]))
@@ -61,8 +63,7 @@ def interfaces(setting):
             return timed(lambda: subprocess.run(line, check=True, capture_output=True), 3)[0]
 
         theirs = timed(lambda: pd.read_csv(path), 3)[0]
-        table.race(
-            "command beside pandas, reading 1,000,000 x 16", command("--dry-run"), theirs, "1x"
-        )
+        table.race("command beside pandas, reading 1,000,000 x 16", command("--dry-run"), theirs)
         theirs = timed(lambda: FastICA(random_state=0).fit(pd.read_csv(path)), 3)[0]
-        table.race("command beside pandas + scikit-learn, fitting it", command(), theirs, "")
+        table.race("command beside pandas + scikit-learn, fitting it", command(), theirs)
+    state_target("0.95x for Python, and 1x for reading")

@@ -5,7 +5,7 @@ import time
 from types import SimpleNamespace
 
 import numpy as np
-from harness import Table, duration, timed
+from harness import Table, duration, state_target, timed
 from inputs import regimes
 from skfuzzy import cmeans
 
@@ -44,11 +44,11 @@ def load_baseline(setting):
     return SimpleNamespace(**runpy.run_path(str(path))) if path else None
 
 
-def add_row(table, name, ours, theirs, target):
+def add_row(table, name, ours, theirs):
     if theirs:
-        table.race(name, ours, theirs, target)
+        table.race(name, ours, theirs)
     else:
-        table.row(name, duration(ours), "-", "-", target)
+        table.row(name, duration(ours), "-", "-")
 
 
 def iterations(setting, table, numpy):
@@ -66,11 +66,11 @@ def iterations(setting, table, numpy):
     ):
         ours = our_iteration(setting, stage, x, y, start, components=COMPONENTS, **options)
         theirs = numpy and fastest_iteration(numpy, problem(), start)
-        add_row(table, f"{name}, one iteration", ours, theirs, "30x NumPy")
+        add_row(table, f"{name}, one iteration", ours, theirs)
 
     ours = our_iteration(setting, "fcv", x, None, start, components=0, fuzzifier=2)
     theirs = each_iteration(lambda n: cmeans(x.T, CLUSTERS, 2, 0, n + 1, init=start.T), 10)
-    add_row(table, "fuzzy c-means, one iteration", ours, theirs, "20x scikit-fuzzy")
+    add_row(table, "fuzzy c-means, one iteration", ours, theirs)
 
 
 def whole_fits(setting, table, numpy):
@@ -91,7 +91,7 @@ def whole_fits(setting, table, numpy):
             options = {"clusters": 3, "components": 2, "threads": setting.threads}
             ours = timed(lambda s=stage, x=x, y=y, o=options: icalib.fit([s, "fastica"], x, y, **o))
             theirs = numpy and timed(lambda p=problem: reference(p()))[0]
-            add_row(table, f"{name} + Fast ICA, 10 starts, {rows:,} x 8", ours[0], theirs, "")
+            add_row(table, f"{name} + Fast ICA, 10 starts, {rows:,} x 8", ours[0], theirs)
 
 
 def prediction(setting, table, numpy):
@@ -103,12 +103,13 @@ def prediction(setting, table, numpy):
         problem = numpy.Printed(x[few], y[few], COMPONENTS)
         fit = numpy.alternate(problem, model.memberships(x[few], y[few]), max_iter=1)
         theirs = timed(lambda: numpy.predict(fit, x, numpy.gate(problem, fit, x)))[0]
-    add_row(table, "local prediction", ours, theirs, "")
+    add_row(table, "local prediction", ours, theirs)
 
 
 def local_stages(setting):
     title = f"Fuzzy stages: {ROWS:,} x {VARIABLES}, {CLUSTERS} clusters, {COMPONENTS} components"
-    table = Table(title, "Work", "libica", "Peer", "Ratio", "Target")
+    table = Table(title, "Work", "libica", "Peer", "Ratio")
     numpy = load_baseline(setting)
     for part in (iterations, prediction, whole_fits):
         part(setting, table, numpy)
+    state_target("30x NumPy and 20x scikit-fuzzy, for one iteration")

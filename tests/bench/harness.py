@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,6 +78,11 @@ def peak_megabytes(job):
     return (status("VmHWM") - before) * 1024 / 1e6
 
 
+def state_target(text):
+    """On standard error, since standard output goes into the docs and their reader needs none."""
+    print(f"\nTarget: {text}.", file=sys.stderr, flush=True)
+
+
 def duration(seconds):
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
         if seconds >= size:
@@ -107,7 +113,7 @@ class Table:
             name, duration(ours), over + duration(theirs), over + self.ratio(theirs, ours), *more
         )
 
-    def summarize(self, target):
+    def summarize(self):
         if self.ratios:
             mean, least = geometric_mean(self.ratios), min(self.ratios)
-            print(f"\nGeometric mean {mean:.1f}x, least {least:.1f}x. Target: {target}.")
+            print(f"\nGeometric mean {mean:.1f}x, least {least:.1f}x.")

@@ -3,7 +3,7 @@
 from statistics import geometric_mean
 
 from accuracy import TOLERANCE, contrast, infomax_residual, residual
-from harness import Table, peak_megabytes, timed
+from harness import Table, peak_megabytes, state_target, timed
 from inputs import headline_inputs
 from peers import LONGEST_PEER, time_picard, time_sklearn, tuned_sklearn
 from sklearn.decomposition import FastICA
@@ -51,7 +51,8 @@ def at_equal_accuracy(setting):
         times = map(geometric_mean, (ours, theirs))
         table.race(name, *times, winners, *quality, stopped="neither" in peers)
         names.append(name)
-    table.summarize("10x, and 4x on every input, with 99% of the peer's contrast")
+    table.summarize()
+    state_target("10x, and 4x on every input, with 99% of the peer's contrast")
     if setting.chart:
         draw(names, table.ratios, setting.chart)
 
@@ -66,7 +67,8 @@ def by_default(setting):
             times.append(geometric_mean(timed(lambda f=fit, x=x: f.fit(x))[0] for fit in fits))
             residuals.append(f"{max(residual(fit.transform(x)) for fit in fits):.0e}")
         table.race(name, *times, " / ".join(residuals))
-    table.summarize("10x")
+    table.summarize()
+    state_target("10x")
 
 
 def infomax_race_from(setting, x, seed):
@@ -86,7 +88,8 @@ def infomax(setting):
         finished = [value for value in peer if value is not None]
         residuals = f"{max(own):.0e} / " + (f"{max(finished):.0e}" if finished else "-")
         table.race(name, *map(geometric_mean, (ours, theirs)), residuals, stopped=None in peer)
-    table.summarize("20x")
+    table.summarize()
+    state_target("20x")
 
 
 def draw(names, ratios, path):

@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from harness import Table, duration, peak_megabytes, timed
+from harness import Table, duration, peak_megabytes, state_target, timed
 from inputs import planted, regimes
 
 import icalib
@@ -14,7 +14,7 @@ MEGABYTE = 1 << 20
 
 def pass_rate(setting):
     columns = ["GFLOP/s", "Peak", "Share"]
-    table = Table("One logcosh pass in float32 (target 65% at 64 components)", "Pass", *columns)
+    table = Table("One logcosh pass in float32", "Pass", *columns)
     for rows, size, avx2 in (
         (250_000, 64, 0),
         (250_000, 64, 2),
@@ -25,10 +25,11 @@ def pass_rate(setting):
         figures = [f"{rates[key] / 1e9:.0f}" for key in ("pass", "peak")]
         name = f"{rows:,} x {size}" + (", AVX2" if avx2 else "")
         table.row(name, *figures, f"{rates['pass'] / rates['peak']:.0%}")
+    state_target("65% at 64 components")
 
 
 def threads_rows_and_ranks(setting):
-    table = Table("Scaling", "Work", "First", "Second", "Ratio", "Target")
+    table = Table("Scaling", "Work", "First", "Second", "Ratio")
     x, few = planted(2_000_000, 32), slice(200_000)
     clustered = regimes(2_000_000, 16, 8, 4, 1)[0]
     for stage, rows, options in (
@@ -41,8 +42,8 @@ def threads_rows_and_ranks(setting):
 
         name = "{}, {:,} x {}".format(stage, *rows.shape)
         both = fit(rows, 2)
-        table.race(f"{name}: two threads, then one", both, fit(rows, 1), "1.8x")
-        table.race(f"{name}: a tenth of the rows, then all", fit(rows[few], 2), both, "at most 11x")
+        table.race(f"{name}: two threads, then one", both, fit(rows, 1))
+        table.race(f"{name}: a tenth of the rows, then all", fit(rows[few], 2), both)
 
     if setting.program("ranks").exists():
         os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
@@ -51,7 +52,8 @@ def threads_rows_and_ranks(setting):
             setting.measure("ranks", *x.shape, launcher=["mpirun", *local, "-n", ranks])["seconds"]
             for ranks in "21"
         ]
-        table.race("fastica, 2,000,000 x 32: two ranks, then one", *times, "1.7x")
+        table.race("fastica, 2,000,000 x 32: two ranks, then one", *times)
+    state_target("1.8x for threads, at most 11x for rows, and 1.7x for ranks")
 
     # With no tolerance, a fit takes enough passes to fill its copy.
     table = Table("Memory beyond the input, in MB", "Fast ICA", "200,000 x 32", "2,000,000 x 32")
@@ -71,7 +73,7 @@ def threads_rows_and_ranks(setting):
 
 def large_file(setting):
     columns = ["Time", "Of that in memory", "Most allocated"]
-    table = Table("A cached file of 4 GB, 16,000,000 x 32 (target 2x, 256 MB)", "Rows", *columns)
+    table = Table("A cached file of 4 GB, 16,000,000 x 32", "Rows", *columns)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows")
         rows = planted(16_000_000, 32)
@@ -88,3 +90,4 @@ def large_file(setting):
             in_memory = in_memory or run["seconds"]
             ratio = f"{run['seconds'] / in_memory:.2f}x"
             table.row(name, duration(run["seconds"]), ratio, f"{run['bytes'] / 1e6:.0f} MB")
+    state_target("twice the time in memory, within 256 MB")

@@ -2,7 +2,7 @@
 
 import numpy as np
 from accuracy import TOLERANCE, residual
-from harness import Table, timed
+from harness import Table, state_target, timed
 from inputs import planted
 from peers import time_sklearn
 from sklearn.decomposition import FastICA
@@ -46,7 +46,7 @@ def other_shapes(setting):
         seconds = timed(lambda ours=ours, x=x, w=weights: ours.fit(x, sample_weight=w))[0]
         theirs = own.get("n_init", 1) * time_sklearn(x, 0, **both)[0]
         table.race(name, seconds, theirs, f"{residual(ours.transform(x)):.0e}")
-    table.summarize("none")
+    table.summarize()
     if not setting.inputs:
         other_methods(setting)
 
@@ -62,8 +62,9 @@ def other_methods(setting):
         ("300,000 x 24, exp", usual, {"fun": "exp"}),
         ("300,000 x 24, deflation", usual, {"algorithm": "deflation"}),
         ("10 of 400 x 4,096", planted(400, 10, 4096), {"n_components": 10}),
-        ("1,000 x 4 (target 5x)", planted(1000, 4), {}),
+        ("1,000 x 4", planted(1000, 4), {}),
     ):
         ours = timed(lambda x=x, both=both: icalib.FastICA(n_jobs=setting.threads, **both).fit(x))
         theirs = timed(lambda x=x, both=both: FastICA(random_state=0, **both).fit(x))
         table.race(name, ours[0], theirs[0])
+    state_target("5x at 1,000 x 4")

@@ -12,10 +12,13 @@ static void round_otherwise(double *value)
         *value *= 1 + 1e-14;
 }
 
-static void flip_signs(double *vectors, int count)
+/* The signs alone would show nothing where the library fixes them itself. */
+static void flip_and_round(double *vectors, int count)
 {
-    for (int i = 0; has_other_blas && i < count; i++)
+    for (int i = 0; has_other_blas && i < count; i++) {
         vectors[i] = -vectors[i];
+        round_otherwise(&vectors[i]);
+    }
 }
 
 void __wrap_cblas_dgemm(int layout, int transpose_a, int transpose_b, int m, int n, int k,
@@ -37,7 +40,7 @@ void __wrap_dsyevd_(const char *job, const char *triangle, const int *n, double 
     __real_dsyevd_(job, triangle, n, a, lda, values, work, work_size, integer_work,
                    integer_work_size, info, job_length, triangle_length);
     round_otherwise(values);
-    flip_signs(a, *n * *lda);
+    flip_and_round(a, *n * *lda);
 }
 
 void __wrap_dsbevd_(const char *job, const char *triangle, const int *n, const int *diagonals,
@@ -50,7 +53,7 @@ void __wrap_dsbevd_(const char *job, const char *triangle, const int *n, const i
     __real_dsbevd_(job, triangle, n, diagonals, band, ldab, values, vectors, ldz, work, work_size,
                    integer_work, integer_work_size, info, job_length, triangle_length);
     round_otherwise(values);
-    flip_signs(vectors, *n * *ldz);
+    flip_and_round(vectors, *n * *ldz);
 }
 
 void __wrap_dgesdd_(const char *job, const int *m, const int *n, double *a, const int *lda,
@@ -62,8 +65,8 @@ void __wrap_dgesdd_(const char *job, const int *m, const int *n, double *a, cons
     __real_dgesdd_(job, m, n, a, lda, values, u, ldu, vt, ldvt, work, work_size, integer_work, info,
                    job_length);
     round_otherwise(values);
-    flip_signs(u, *ldu * (*m < *n ? *m : *n));
-    flip_signs(vt, *ldvt * *n);
+    flip_and_round(u, *ldu * (*m < *n ? *m : *n));
+    flip_and_round(vt, *ldvt * *n);
 }
 
 void __wrap_dpotf2_(const char *triangle, const int *n, double *a, const int *lda, int *info,
