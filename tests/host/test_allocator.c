@@ -73,7 +73,6 @@ TEST(the_other_solvers_survive_each_allocation_failing)
 {
     const recipe plans[] = {
         {"online", NULL, NULL, ica_nonlinear_pca, "online=on whitening=oja"},
-        {"deflation", NULL, NULL, ica_fastica, "algorithm=deflation"},
         {"no copy", NULL, NULL, ica_fastica, "memory_limit=0"},
         {NULL, NULL, NULL, NULL, NULL},
     };

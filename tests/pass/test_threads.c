@@ -1,7 +1,8 @@
 #include "support.h"
 
-/* Enough for every pass to be shared out, and for the solvers to begin on a sample. */
-enum { ROWS = 60001 };
+/* Enough for every recipe and ica_transform() to start threads, which some do not on half as many,
+ * and for the solvers to begin on a sample. */
+enum { ROWS = 120001 };
 
 TEST(the_thread_count_changes_no_bit_of_a_model)
 {
@@ -40,7 +41,7 @@ TEST(the_thread_count_changes_no_bit_of_what_a_model_gives)
 
 TEST(the_thread_count_does_not_change_which_bad_cell_is_named)
 {
-    matrix x = mixture(3, 4 * ROWS, "UUUU").x;
+    matrix x = mixture(3, 2 * ROWS, "UUUU").x;
     for (int64_t row = 70000; row < x.rows; row += 1000)
         *at(x, row, 3) = NAN;
     for (int threads = 1; threads <= 4; threads++) {

@@ -118,8 +118,9 @@ TEST(any_rotation_composes_with_any_projection)
             describe("%s, then rotation %d", plan->name, i);
             const ica_model *model = rotate(rotations[i], rows, base);
             /* Among Gaussian components there is nothing to converge to. */
-            if (!(ica_model_flags(model) & ICA_FLAG_GAUSSIAN))
-                assert_flags(model, 0);
+            uint32_t excused = ICA_FLAG_GAUSSIAN | ICA_FLAG_NOT_CONVERGED;
+            uint32_t flags = ica_model_flags(model);
+            assert_flags(model, flags & ICA_FLAG_GAUSSIAN ? flags & excused : 0);
             assert_string_equal(ica_model_projection(model), ica_model_projection(base));
             assert_int_equal(ica_model_components(model, 0), ica_model_components(base, 0));
             assert_matrix_near(memberships_of(model, data.x, data.y),

@@ -59,6 +59,7 @@ const recipe recipes[] = {
     {"local residual pca", shifted_planes, ica_residual_pca, NULL, "clusters=3"},
     {"fast ica", mixed_tails, NULL, ica_fastica, ""},
     {"symmetric fast ica", mixed_tails, NULL, ica_fastica, "algorithm=symmetric contrast=exp"},
+    {"deflation", mixed_tails, NULL, ica_fastica, "algorithm=deflation"},
     {"infomax", heavy_tailed, NULL, ica_infomax, "extended=off"},
     {"extended infomax", mixed_tails, NULL, ica_infomax, ""},
     {"nonlinear pca", heavy_tailed, NULL, ica_nonlinear_pca, ""},

@@ -142,6 +142,7 @@ icai_outcome icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_
         icai_mark mark = icai_here(call);
         icai_solution one = {.w = icai_row(solution->w, n), .iterations = already};
         signal->precision = precision;
+        icai_begin_run(call, 0);
         deflate(call, signal, goal, icai_row_range(solution->w, 0, n), &one);
         solution->loss += one.loss;
         solution->iterations = icai_max(solution->iterations, one.iterations);

@@ -29,7 +29,8 @@ TEST(real_components_recur_and_arbitrary_ones_do_not)
 TEST(one_clear_answer_is_wholly_stable_and_needs_no_restarts)
 {
     FOR_RECIPES (plan) {
-        if (!plan->rotation)
+        /* Deflation has an answer for each order in which it can find the sources. */
+        if (!plan->rotation || strstr(plan->options, "deflation"))
             continue;
         planted data = plan->plant(2, 1500);
         const ica_data *rows = data_of(data.x, data.y, NONE);
