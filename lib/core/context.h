@@ -9,6 +9,7 @@
 
 #define ICAI_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* Room for a few sentences. Ranks exchange a message at this fixed length. */
 enum { ICAI_MESSAGE_SIZE = 512 };
 
 typedef struct icai_ranks {

@@ -11,8 +11,10 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
 #endif
 
-/* Small enough that malloc serves it from its heap, with no system call or fresh pages. */
+/* Under glibc's 128 KiB threshold for mmap, so malloc serves it with no system call. */
 constexpr size_t SMALLEST_BLOCK = 96 << 10;
+
+/* A transparent huge page on x86-64, and on ARM64 with 4 KiB pages. */
 constexpr size_t HUGE_PAGE = 2 << 20;
 
 struct icai_arena_block {

@@ -3,8 +3,8 @@
 #include <sched.h>
 #include <signal.h>
 
-/* About a millisecond: longer than the algebra between two passes, which is when waking a sleeping
- * thread would cost as much as a small pass. */
+/* A millisecond or two: longer than the algebra between two passes. Sleeping at once makes small
+ * fits on two threads up to 14% slower; from 1300 to 12,000 the time is the same. */
 enum { YIELDS_BEFORE_SLEEP = 4000 };
 
 static bool has_changed(icai_pool *pool, uint64_t seen)

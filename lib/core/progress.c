@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 
+/* About the longest delay that a person takes for an immediate response. */
 constexpr double HEARTBEAT_SECONDS = 0.1;
 
 static void tell_host(icai_call *call)

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* The largest power of two that MPI's int counts can hold. */
 constexpr int64_t LONGEST_SUM = 1 << 30;
 
 /* The count that a rank announces when its call is over. */
@@ -48,7 +49,8 @@ static ica_status share_failure(icai_call *call)
 
 /* Opens every exchange. A rank that has failed cannot know the length of the others' next sum, but
  * it can always join this one, whose length is fixed. The ranks also compare a token, such as the
- * length to come: it is the same on all just when the pieces of its hash have no variance. */
+ * length to come: it is the same on all just when the pieces of its hash have no variance. With
+ * pieces of 12 bits, the squared sums are exact for up to 23,000 ranks. */
 static ica_status synchronise(icai_call *call, uint64_t token, const char *what)
 {
     uint64_t hash = icai_hash(call->fingerprint, token);

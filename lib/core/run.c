@@ -2,6 +2,7 @@
 
 #include "core/ranks.h"
 
+/* Spares repeated small fits their allocations, yet an idle context holds little. */
 constexpr size_t SCRATCH_KEPT_AFTER_A_FIT = 4 << 20;
 
 /* Alone in its frame, so that no local variable is alive across the jump. */

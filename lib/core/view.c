@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdckdint.h>
 
-/* Beyond any address space, yet small enough that offsets in bytes cannot overflow. */
+/* Beyond any address space, yet two such reaches of 8-byte values stay under 2^63 bytes. */
 constexpr int64_t LONGEST_REACH = INT64_C(1) << 58;
 
 static bool within_reach(int64_t count, int64_t stride)

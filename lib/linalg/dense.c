@@ -5,6 +5,9 @@
 #include <cblas.h>
 #include <math.h>
 
+/* Multiplications, as for square matrices of side 740, from which OpenBLAS may use its threads. */
+constexpr double WORK_WORTH_BLAS_THREADS = 4e8;
+
 /* Not every BLAS ships LAPACKE. Fortran passes the length of each string as a last argument. */
 void dsyevd_(const char *job, const char *triangle, const int *n, double *a, const int *lda,
              double *values, double *work, const int *work_size, int *integer_work,
@@ -84,7 +87,9 @@ enum { UNTHREADED_SIDE = 64 };
 
 static int64_t block_side(icai_mat a, icai_mat b)
 {
-    return (double)a.rows * (double)a.cols * (double)b.cols < 4e8 ? UNTHREADED_SIDE : INT32_MAX;
+    return (double)a.rows * (double)a.cols * (double)b.cols < WORK_WORTH_BLAS_THREADS
+               ? UNTHREADED_SIDE
+               : INT32_MAX;
 }
 
 icai_mat icai_product(icai_call *call, icai_mat a, icai_mat b)
@@ -107,7 +112,8 @@ icai_mat icai_product(icai_call *call, icai_mat a, icai_mat b)
     return agreed(call, c);
 }
 
-/* LAPACK reads our rows as columns, so each routine below works on the transpose. */
+/* LAPACK reads our rows as columns, so each routine below works on the transpose. Workspaces are
+ * LAPACK's documented least, with room for blocks of 64 columns. */
 
 icai_eigen icai_eigen_of(icai_call *call, icai_mat symmetric)
 {

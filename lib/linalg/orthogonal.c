@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+/* About sqrt(DBL_EPSILON): eigenvalues of a a' above this share keep half their digits. */
+constexpr double LEAST_FOR_GRAM = 1e-8;
+
+/* For Newton-Schulz steps. A step takes D to (D^3 - 3 D^2) / 4: from 0.5 to under 0.22, and from
+ * 1e-7 to under 1e-14. */
+constexpr double NEAR_ENOUGH = 0.5;
+constexpr double LAST_STEP = 1e-7;
+
+/* The inverse root then leaves a D of about DBL_EPSILON / 1e-10, which two steps remove. */
+constexpr double LEAST_FOR_INVERSE_ROOT = 1e-10;
+
 double icai_distance_from_identity(icai_mat a)
 {
     double largest = 0;
@@ -37,7 +48,7 @@ icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance)
 icai_eigen icai_left_axes(icai_call *call, icai_mat a)
 {
     icai_eigen quick = icai_eigen_of(call, icai_product_t(call, a, a));
-    if (icai_count_above(quick.values, 1e-8 * quick.values.values[0]) == a.rows)
+    if (icai_count_above(quick.values, LEAST_FOR_GRAM * quick.values.values[0]) == a.rows)
         return quick;
     icai_svd svd = icai_svd_of(call, a);
     return (icai_eigen){icai_scale_rows_cols(call, ICAI_NONE, svd.values, svd.values),
@@ -66,16 +77,17 @@ icai_mat icai_orthonormal(icai_call *call, icai_mat a)
         icai_mat gram = icai_product_t(call, a, a),
                  excess = icai_plus(call, gram, -1, icai_identity(call, a.rows));
         double bound = spectral_bound(excess);
-        if (bound < 0.5) {
+        if (bound < NEAR_ENOUGH) {
             a = icai_plus(call, a, -0.5, icai_product(call, excess, a));
-            if (bound < 1e-7)
+            if (bound < LAST_STEP)
                 return a;
             continue;
         }
         if (factored)
             break;
         icai_eigen eigen = icai_eigen_of(call, gram);
-        if (icai_count_above(eigen.values, 1e-10 * eigen.values.values[0]) < a.rows)
+        if (icai_count_above(eigen.values, LEAST_FOR_INVERSE_ROOT * eigen.values.values[0]) <
+            a.rows)
             break;
         a = icai_product(call, icai_inverse_root(call, eigen), a);
         factored = true;

@@ -7,23 +7,30 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A column whose deviation is under this share of its level is constant. */
+/* A column whose deviation is under this share of its level, 450 roundings, is constant. */
 constexpr double LEAST_SPREAD = 1e-13;
 
-/* Sums of fourth powers are safe for values between this and its reciprocal. */
+/* Sums of fourth powers are safe for values between this and its reciprocal: they stay 100
+ * decades inside a double's range. */
 constexpr double LEAST_SAFE = 1e-50;
 
-/* Sums about a point this many deviations from the mean lose under two digits. */
+/* Sums about a point this many deviations from the mean lose log10(1 + 8^2), under two digits. */
 constexpr double FURTHEST_CENTER = 8;
 
 /* Each round settles the weights, the scales or the centres, or gains them 15 digits. */
 enum { MOST_ROUNDS = 8 };
 
+/* For a size that overflowed: it brings the largest double to 2^424, whose sums are finite. */
+constexpr double AFTER_OVERFLOW = 0x1p-600;
+
+/* 2^-DBL_MIN_EXP, the most that inverse_binade gives; its reciprocal is a normal number. */
+constexpr double LARGEST_SCALE = 0x1p1021;
+
 /* The power of two that brings a size near 1, so that scaling by it is exact. */
 static double inverse_binade(double size)
 {
     if (!(size <= DBL_MAX))
-        return 0x1p-600;
+        return AFTER_OVERFLOW;
     return size > 0 ? ldexp(1, -(int)icai_max(ilogb(size), DBL_MIN_EXP)) : 1;
 }
 
@@ -164,7 +171,7 @@ static bool refine_frame(const icai_power_sums *sums, double weight, double *cen
     if (isfinite(offset))
         *center += offset / *scale;
     if (!safe)
-        *scale = fmin(*scale * inverse_binade(size), 0x1p1021);
+        *scale = fmin(*scale * inverse_binade(size), LARGEST_SCALE);
     return safe && centered;
 }
 
@@ -248,6 +255,8 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
     stats->standardized = icai_rescaled(call, &moments, icai_reciprocals(call, spread));
 }
 
+/* With half as many rows as columns, the rows' Gram matrix takes an eighth of the work to
+ * factor. */
 static bool is_wide(icai_call *call, const icai_rows *rows)
 {
     int64_t before, total;

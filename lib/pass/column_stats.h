@@ -33,7 +33,8 @@ typedef struct icai_column_stats {
 } icai_column_stats;
 
 /* Whether a variable of variance 1 with this fourth moment owes that variance to one row, or to a
- * few among very many. If k rows hold it equally, the fourth moment is rows / k. */
+ * few among very many. If k rows hold it equally, the fourth moment is rows / k: 0.51 is just past
+ * k = 2, and 0.05 is k = 20. Exponential columns of 100 to 10,000 rows stay under 50. */
 static inline bool icai_is_dominated(double fourth_moment, double rows)
 {
     return fourth_moment > 0.51 * rows || (fourth_moment > 0.05 * rows && fourth_moment > 50);

@@ -2,6 +2,9 @@
 
 #include "linalg/dense.h"
 
+/* A cluster this light is empty. The bound keeps 1 / weight 100 decades from overflow. */
+constexpr double LEAST_WEIGHT = 1e-200;
+
 icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map)
 {
     if (map.rows == 0)
@@ -54,7 +57,8 @@ icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat cen
     int64_t width = center.cols, stride = width + 1;
     const icai_power_sums *powers = (const icai_power_sums *)sums;
     double weight = sums[icai_moment_sums(width, covariance) - 1];
-    double unit = weight > 1e-200 ? 1 / weight : 0, share = unit > 0 ? weight / whole_weight : 0;
+    double unit = weight > LEAST_WEIGHT ? 1 / weight : 0,
+           share = unit > 0 ? weight / whole_weight : 0;
     icai_moments moments = {share,
                             share,
                             icai_copy(call, center),

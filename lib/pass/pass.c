@@ -9,9 +9,12 @@
 #include <math.h>
 #include <sched.h>
 
-/* Operations that repay starting a thread, and that repay handing it a part of one pass. A call is
- * expected to last as long again as it has, and a few more passes. */
+/* Operations that repay starting a thread, and that repay handing it a part of one pass. A call
+ * is expected to last as long again as it has, and a few more passes. On two threads, fits of 1
+ * to 10 ms take as long at a third of this, and up to a tenth longer at three times it. */
 constexpr double WORK_TO_START_A_THREAD = 6e7;
+
+/* On two threads, a third or three times this makes no measurable difference. */
 constexpr double WORK_TO_SHARE = 3e5;
 
 /* Of a batch from a reader: two of them fit in a shared cache. */
@@ -49,7 +52,8 @@ typedef struct engine {
     atomic_bool failed;
 } engine;
 
-/* Long enough that adding a chunk's sums costs little, short enough to share out evenly. */
+/* Long enough that adding a chunk's sums costs little, short enough to share out evenly. On two
+ * threads, a third or three times the 512 or the 32 makes no measurable difference. */
 static int64_t chunk_rows_of(const icai_rows *rows)
 {
     int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));

@@ -105,6 +105,8 @@ void icai_pack_tile(icai_tile *tile, int64_t width, double *room)
             picks[count] = seen;
             count += tile->weights[seen] > 0;
         }
+        /* Packing pays only if it drops a third of the rows. On two parted clusters, a bound of 1/3
+         * takes the same time, and packing every tile 1.4 times as long. */
         if (3 * count > 2 * seen)
             return;
     }

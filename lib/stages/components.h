@@ -19,6 +19,10 @@ static inline icai_local icai_all_rows(icai_column_stats *stats)
     return (icai_local){{&stats->rows, nullptr, 0}, &stats->standardized, stats->scale};
 }
 
+/* White noise has sample variances from (1 - r)^2 to (1 + r)^2, for r^2 = columns / rows
+ * (Marchenko and Pastur). At two rows a column they already span 0.09 to 2.9. */
+constexpr int64_t ICAI_LEAST_ROWS_PER_COLUMN = 2;
+
 /* What a projection divides each column by. */
 icai_mat icai_units(icai_call *call, const icai_column_stats *stats, bool standardize_by_default);
 

@@ -5,9 +5,11 @@
 #include <float.h>
 #include <math.h>
 
+/* On singular values: 8 roundings of a float32, and squared, 4500 of the covariance's doubles. */
 constexpr double DEFAULT_RANK_TOL = 1e-6;
 
-/* Components whose covariance is this near the identity are white. */
+/* Components whose covariance is this near the identity are white: it is five digits below the
+ * rotations' tolerance. */
 constexpr double WHITE_ENOUGH = 1e-10;
 
 static icai_eigen cut_rank(icai_call *call, const icai_column_stats *stats, icai_eigen eigen)

@@ -7,7 +7,14 @@
 /* A cluster with no more of the weight than this keeps its previous fit. */
 constexpr double EMPTY = 1e-10;
 
+/* Twenty halvings, after which the step is taken even if the objective rises. */
 constexpr double SHORTEST_STEP = 1e-6;
+
+/* Keeps the change finite for a cluster of equal rows; the whole data's variance is about 1. */
+constexpr double LEAST_VARIANCE = 1e-12;
+
+/* A relative rise under this, some 4500 roundings, may come from the sums alone. */
+constexpr double OBJECTIVE_ROUNDING = 1e-12;
 
 icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs)
 {
@@ -67,7 +74,7 @@ static double change_between(const icai_clusterer *self, const icai_clusters *be
     icai_mat scale = self->spec.scale;
     for (int64_t c = 0; c < after->count; c++) {
         const icai_moments *old = &before->moments[c], *now = &after->moments[c];
-        double variance = icai_sum(now->variances) / (double)scale.cols + 1e-12, moved = 0,
+        double variance = icai_sum(now->variances) / (double)scale.cols + LEAST_VARIANCE, moved = 0,
                reshaped = 0;
         for (int64_t i = 0; i < scale.cols; i++) {
             moved = fmax(moved, fabs(now->mean.values[i] - old->mean.values[i]) * scale.values[i]);
@@ -121,7 +128,8 @@ static icai_mat room_for_memberships(icai_call *call, const icai_clusterer *self
 static bool rises(icai_call *call, const icai_clusterer *self, const icai_clusters *trial,
                   double from)
 {
-    return self->may_rise && self->fit(call, self, trial).objective > from + 1e-12 * fabs(from);
+    return self->may_rise &&
+           self->fit(call, self, trial).objective > from + OBJECTIVE_ROUNDING * fabs(from);
 }
 
 /* Once a full step would raise the objective, the memberships move only `step_length` of the way,

@@ -9,11 +9,16 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Starts on a sample need only be ranked. */
+/* Starts on a sample need only be ranked. From 1e-6 to 1e-3 planted planes end at the same
+ * objective, for 37% more work at one end and 19% less at the other. */
 constexpr double SAMPLE_TOLERANCE = 1e-4;
 
-/* Two clusters have merged when their memberships differ by less than this, in mean square. */
+/* Two clusters have merged when their memberships differ by less than this, in mean square. In
+ * c-means, groups 1.4 deviations apart give under 1e-7, and 1.5 apart give 0.02. */
 constexpr double MERGED = 1e-3;
+
+/* So that a cluster of just enough rows passes, though its memberships sum to a little less. */
+constexpr double SIZE_ROUNDING = 1e-6;
 
 int64_t icai_clusters_wanted(const icai_call *call, int64_t automatic)
 {
@@ -65,7 +70,7 @@ static icai_partition given_start(icai_call *call, const icai_clusterer *self)
 static bool is_degenerate(const icai_clusterer *self, const icai_moments *moments)
 {
     double rows = fmax(self->stats->weight, (double)self->stats->used);
-    return moments->size * rows < (double)self->least_rows * (1 - 1e-6);
+    return moments->size * rows < (double)self->least_rows * (1 - SIZE_ROUNDING);
 }
 
 static bool has_degenerate(const icai_clusterer *self, const icai_cluster_run *run)

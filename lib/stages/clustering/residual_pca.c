@@ -54,7 +54,9 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
     draft->rank = icai_scalar(call, (double)rank);
     icai_flag_shortfall(call, draft->clusters);
     icai_flag(call, draft->clusters,
-              stats->used < 2 * (map.rows + stats->criteria) ? ICA_FLAG_FEW_ROWS : 0);
+              stats->used < ICAI_LEAST_ROWS_PER_COLUMN * (map.rows + stats->criteria)
+                  ? ICA_FLAG_FEW_ROWS
+                  : 0);
     return draft;
 }
 

@@ -7,6 +7,16 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* Beside the largest: criteria that are dependent up to rounding count once. */
+constexpr double LEAST_CRITERION_VARIANCE = 1e-10;
+
+/* A cluster is thin if under this share of its spread lies across it. Otherwise the difference
+ * of squares loses at most 4 of its 16 digits. */
+constexpr double THIN = 1e-4;
+
+/* Of the variance that it is compared with; the default rank tolerance squared. */
+constexpr double NEGLIGIBLE_SHARE = 1e-12;
+
 typedef struct varieties {
     icai_clusterer base;
     int64_t components;
@@ -20,7 +30,7 @@ icai_remainder icai_remainder_of(icai_call *call, const icai_moments *moments, i
     icai_mat all = moments->covariance;
     int64_t criteria = all.cols - variables;
     icai_eigen y = icai_eigen_of(call, icai_block(all, variables, variables, criteria, criteria));
-    double floor = 1e-10 * fmax(1, ICAI_AT(y.values, 0, 0));
+    double floor = LEAST_CRITERION_VARIANCE * fmax(1, ICAI_AT(y.values, 0, 0));
     icai_mat whitener = icai_principal_whitener(call, y, icai_count_above(y.values, floor));
     icai_mat loadings =
         icai_product_t(call, icai_block(all, 0, variables, variables, criteria), whitener);
@@ -77,7 +87,7 @@ static icai_quadric squared_distance(icai_call *call, const varieties *self,
     int64_t along = self->components, variables = self->base.draft->variables,
             across = variables - along;
     bool by_difference =
-        !fit->remainder.map.values && along < across && fit->distance >= 1e-4 * fit->spread;
+        !fit->remainder.map.values && along < across && fit->distance >= THIN * fit->spread;
     if (!by_difference)
         return (icai_quadric){moments->mean,
                               .factors = icai_row_range(fit->axes.vectors, along, across),
@@ -132,7 +142,8 @@ static void store(icai_call *call, const icai_clusterer *base, const icai_local 
     const varieties *self = (const varieties *)base;
     variety fit = fit_variety(call, self, local->moments);
     icai_mat map = icai_zeros(call, 0, local->scale.cols);
-    int64_t real = icai_count_above(fit.axes.values, 1e-12 * fmax(fit.spread, 1e4 * self->floor));
+    int64_t real =
+        icai_count_above(fit.axes.values, NEGLIGIBLE_SHARE * fmax(fit.spread, 1e4 * self->floor));
     if (icai_min(self->components, real) > 0)
         map = icai_principal_whitener(call, fit.axes, icai_min(self->components, real));
     if (fit.remainder.slopes.values)
@@ -184,7 +195,7 @@ ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64
     self.base.draft->kind = stats->criteria > 0 ? ICAI_RESIDUAL : ICAI_COMPONENTS;
     double varying = (double)stats->varying_variables;
     self.freedom = varying - (double)self.components;
-    self.floor = 1e-12 * varying; /* which is the total variance, in either units */
+    self.floor = NEGLIGIBLE_SHARE * varying; /* which is the total variance, in either units */
     self.base.least_rows = self.components + 1 + stats->varying_criteria;
     choose_objective(call, &self);
     if (rank >= 0)

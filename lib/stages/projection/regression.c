@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* Beside y's deviation. A weaker component explains under 1e-14 of y's variance: 45 roundings. */
+constexpr double LEAST_SINGULAR_VALUE = 1e-7;
+
 /* The SVD of the whitened cross-covariance solves S^-1 R R' l = s^2 l without forming S^-1, which
  * does not exist when dummies sum to one. */
 icai_regression icai_regress(icai_call *call, const icai_moments *moments, icai_mat whitener,
@@ -14,7 +17,7 @@ icai_regression icai_regress(icai_call *call, const icai_moments *moments, icai_
     icai_svd svd = icai_svd_of(
         call, icai_col_range(icai_covariance_with(call, moments, whitener), variables, criteria));
     double spread = sqrt(icai_sum(icai_col_range(moments->variances, variables, criteria)));
-    count = icai_min(count, icai_count_above(svd.values, 1e-7 * spread));
+    count = icai_min(count, icai_count_above(svd.values, LEAST_SINGULAR_VALUE * spread));
     icai_regression fit = {
         .l = icai_product(call, icai_transposed(icai_col_range(svd.left, 0, count)), whitener),
         .m = icai_row_range(svd.right, 0, count),

@@ -18,7 +18,8 @@ static ica_model *draft_rpca(icai_call *call, const void *data)
     icai_store_regression(call, draft, draft->clusters, &all, &fit, 0);
     icai_store_r2(call, draft, stats);
     draft->rank = icai_scalar(call, (double)rank);
-    icai_flag(call, draft->clusters, stats->used < 2 * rank ? ICA_FLAG_FEW_ROWS : 0);
+    icai_flag(call, draft->clusters,
+              stats->used < ICAI_LEAST_ROWS_PER_COLUMN * rank ? ICA_FLAG_FEW_ROWS : 0);
     return draft;
 }
 

@@ -6,6 +6,12 @@
 
 #include <math.h>
 
+/* Half the limit of stability. 0.17 takes three times the steps, and 0.9 a little over half. */
+constexpr double OJA_STEP = 0.5;
+
+/* The largest variance is 1, so this is 45 roundings. */
+constexpr double LEAST_OUTPUT_VARIANCE = 1e-14;
+
 typedef struct oja_step {
     icai_mat update;
     icai_mat whitener; /* of the outputs */
@@ -19,10 +25,10 @@ static oja_step step_of_oja(icai_call *call, const icai_moments *v, icai_mat w)
 {
     icai_mat ws = icai_covariance_with(call, v, w), covariance = icai_product_t(call, ws, w);
     icai_eigen outputs = icai_eigen_of(call, covariance);
-    oja_step step = {
-        icai_plus(call, ws, -1, icai_product(call, covariance, w)),
-        icai_principal_whitener(call, outputs, icai_count_above(outputs.values, 1e-14)),
-        icai_sum(outputs.values), 1};
+    oja_step step = {icai_plus(call, ws, -1, icai_product(call, covariance, w)),
+                     icai_principal_whitener(
+                         call, outputs, icai_count_above(outputs.values, LEAST_OUTPUT_VARIANCE)),
+                     icai_sum(outputs.values), 1};
     if (step.whitener.rows == w.rows)
         step.residual = icai_largest_magnitude(icai_product(
             call, icai_transposed(step.whitener), icai_product(call, step.whitener, step.update)));
@@ -54,7 +60,7 @@ static icai_mat whiten_by_oja(icai_call *call, icai_column_stats *stats, icai_ma
         icai_report(call, iteration, -step.variance, step.residual, tolerance);
         if (step.residual < tolerance || iteration == limit)
             break;
-        icai_add(w, 0.5, step.update);
+        icai_add(w, OJA_STEP, step.update);
         icai_rewind(call, mark);
     }
     draft->clusters->iterations = icai_scalar(call, (double)iteration);
@@ -96,7 +102,8 @@ ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
                           zca ? ICAI_WHITE_IN_ORDER : ICAI_WHITE);
     draft->rank = icai_scalar(call, (double)rank);
     icai_flag_shortfall(call, draft->clusters);
-    icai_flag(call, draft->clusters, stats->used < 2 * count ? ICA_FLAG_FEW_ROWS : 0);
+    icai_flag(call, draft->clusters,
+              stats->used < ICAI_LEAST_ROWS_PER_COLUMN * count ? ICA_FLAG_FEW_ROWS : 0);
     return draft;
 }
 

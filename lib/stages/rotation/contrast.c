@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+/* As for log cosh, sqrt(Var G - Cov(G, y^2)^2 / 2) for a Gaussian y: sqrt(24) / 4 for y^4 / 4,
+ * and 0.12186 for exp(-y^2 / 2). */
+constexpr double KURTOSIS_DEVIATION = 1.225;
+constexpr double EXP_DEVIATION = 0.122;
+
+/* Outputs look Gaussian with over a fifth of the outputs within three standard errors of a
+ * Gaussian. Without Gaussian sources, the work is within 7% for 1 to 9 errors, and for a half to
+ * a fifteenth. */
+constexpr double STANDARD_ERRORS = 3;
+constexpr int64_t ONE_IN = 5;
+
 icai_contrast icai_chosen_contrast(const icai_call *call)
 {
     const icai_setting *name = &call->options->contrast;
@@ -15,9 +26,11 @@ bool icai_is_plain_logcosh(icai_contrast g)
     return g.kind == ICAI_LOGCOSH && g.gain == 1;
 }
 
-/* The trapezoid rule converges geometrically on such an integral. */
+/* The trapezoid rule converges geometrically on such an integral: out to 8 deviations at this
+ * spacing, it is within 1e-12 for gains of 1 to 2. */
 double icai_gaussian_value(icai_contrast g)
 {
+    /* E[y^4 / 4] and E[1 - exp(-y^2 / 2)] for a standard Gaussian y. */
     if (g.kind != ICAI_LOGCOSH)
         return g.kind == ICAI_KURTOSIS ? 0.75 : 1 - sqrt(0.5);
     if (g.gain == 1)
@@ -30,14 +43,14 @@ double icai_gaussian_value(icai_contrast g)
 
 bool icai_look_gaussian(icai_contrast g, const icai_scores *scores, double rows)
 {
-    double deviation = g.kind == ICAI_KURTOSIS ? 1.225
-                       : g.kind == ICAI_EXP    ? 0.122
+    double deviation = g.kind == ICAI_KURTOSIS ? KURTOSIS_DEVIATION
+                       : g.kind == ICAI_EXP    ? EXP_DEVIATION
                                                : ICAI_LOGCOSH_DEVIATION * g.gain;
-    double gaussian = icai_gaussian_value(g), noise = 3 * deviation / sqrt(rows);
+    double gaussian = icai_gaussian_value(g), noise = STANDARD_ERRORS * deviation / sqrt(rows);
     int64_t like_gaussian = 0;
     for (int64_t i = 0; i < scores->value.cols; i++)
         like_gaussian += fabs(scores->value.values[i] - gaussian) < noise;
-    return like_gaussian > 1 && 5 * like_gaussian > scores->value.cols;
+    return like_gaussian > 1 && ONE_IN * like_gaussian > scores->value.cols;
 }
 
 icai_scores icai_score_by(icai_call *call, icai_contrast g, icai_signal *signal, icai_mat w,

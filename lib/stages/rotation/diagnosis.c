@@ -2,7 +2,14 @@
 
 #include <math.h>
 
+/* Eight Laplace sources are found with a mean correlation of 0.69 from 3 rows a component, 0.83
+ * from 10 and 0.97 from 30. */
 enum { LEAST_ROWS_EACH = 10 };
+
+/* Of 520 fits to 2 to 32 Gaussian columns, none went past 0.8 + 1.8 sqrt(k) standard errors.
+ * Without the 0.8, 3% did; with 1.2 for 1.8, 28%. */
+constexpr double SEARCH_OFFSET = 0.8;
+constexpr double SEARCH_GAIN = 1.8;
 
 static icai_mat in_order(icai_call *call, icai_mat vector, const int64_t *order)
 {
@@ -22,7 +29,7 @@ static icai_mat gaussian_like(icai_call *call, icai_mat logcosh, double rows)
     bool explained = false;
     for (int64_t k = logcosh.cols; k > 0; k--) {
         int64_t n = strongest_first[logcosh.cols - k];
-        explained |= errors.values[n] < 0.8 + 1.8 * sqrt((double)k);
+        explained |= errors.values[n] < SEARCH_OFFSET + SEARCH_GAIN * sqrt((double)k);
         marks.values[n] = explained;
     }
     return marks;

@@ -7,11 +7,21 @@
 
 #include <math.h>
 
-/* Keeps a pair of nearly Gaussian outputs from taking a huge step. */
+/* Keeps a pair of nearly Gaussian outputs from taking a huge step. On recordings, a third or
+ * three times this takes about 5% more work. */
 constexpr double LEAST_CURVATURE = 0.015;
 
-/* Near enough to an optimum to compare it with another. */
+/* Near enough to an optimum to compare it with another. 3e-4 takes 6% more work on recordings,
+ * and 3e-3 ends at worse optima on EEG. */
 constexpr double ROUGH_TOLERANCE = 1e-3;
+
+/* For the run on the majority's signs. 1e-3 takes 4% more work on recordings, and 9e-3 ends at
+ * worse optima on EEG. */
+constexpr double MAJORITY_TOLERANCE = 3 * ROUGH_TOLERANCE;
+
+/* The share of the outputs' mean tails that is added to each. With a sixth or none, fits to EEG
+ * and to a survey end at worse optima; with the whole, EEG's are the same. */
+constexpr double MAJORITY_BIAS = 0.5;
 
 static icai_scores score(icai_call *call, icai_signal *signal, icai_mat w, bool curvature)
 {
@@ -62,7 +72,7 @@ static icai_mat rotate(icai_call *call, icai_mat w, icai_mat step)
 static icai_mat majority_signs(icai_call *call, icai_mat w, const icai_scores *scores)
 {
     icai_mat tails = icai_tails(call, w, scores);
-    return icai_signs_of(call, tails, icai_sum(tails) / (double)w.rows / 2);
+    return icai_signs_of(call, tails, icai_sum(tails) / (double)w.rows * MAJORITY_BIAS);
 }
 
 /* An output that is only weakly of the other kind than the rest stays so once it has that sign,
@@ -79,7 +89,7 @@ static void try_majority_signs(icai_call *call, const icai_objective *rotations,
     icai_copy_solution(&other, *solution);
     icai_objective with_majority = *rotations;
     with_majority.signs = majority_signs;
-    icai_minimise(call, &with_majority, signal, icai_loosened(goal, 3 * ROUGH_TOLERANCE), &other);
+    icai_minimise(call, &with_majority, signal, icai_loosened(goal, MAJORITY_TOLERANCE), &other);
     icai_minimise(call, rotations, signal, goal, &other);
     if (other.converged && other.loss < solution->loss)
         icai_copy_solution(solution, other);
@@ -129,7 +139,8 @@ static icai_method choose_method(const icai_options *options)
     return (icai_method){icai_is(algorithm, "symmetric")   ? solve_symmetric
                          : icai_is(algorithm, "deflation") ? icai_solve_by_deflation
                                                            : solve_auto,
-                         .tolerance = 1e-5, .limit = 2000, .orthogonal = true};
+                         .tolerance = ICAI_DEFAULT_TOLERANCE, .limit = ICAI_DEFAULT_LIMIT,
+                         .orthogonal = true};
 }
 
 ica_status ica_fastica(ica_ctx *ctx, const ica_data *data, const ica_model *base, ica_model **out)

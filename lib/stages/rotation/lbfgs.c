@@ -4,15 +4,32 @@
 
 #include <math.h>
 
-enum { MEMORY = 20, MOST_TRIALS = 8 };
+/* Steps that L-BFGS remembers. On recordings the work is the same from 7 to 60. */
+enum { MEMORY = 20 };
+
+/* Of one line search. On recordings the work is the same from 3 to 24. */
+enum { MOST_TRIALS = 8 };
 
 /* Measuring the curvature adds half to a pass. It is done only while the residual falls slowly,
- * which shows that the outputs are not independent, and then serves several steps. */
+ * which shows that the outputs are not independent, and then serves several steps. On
+ * recordings, a life of 2 or 15 steps takes about 5% more work. */
 enum { CURVATURE_LIFE = 5 };
+
+/* The share of the residual that a slow step leaves. From 0.1 to 0.9 the work is within 2%. */
 constexpr double SLOW = 0.3;
 
-/* No output is turned further than about this many radians in one step. */
+/* No output is turned further than about this many radians in one step. On recordings, 0.12 and
+ * 1 take about 5% more work. */
 constexpr double LARGEST_ANGLE = 0.35;
+
+/* How many roundings each output may add to the loss. From 1 to 12 the work is the same. */
+constexpr double LOSS_ROUNDINGS = 4;
+
+/* Armijo's condition, at its usual value. From 1e-5 to 1e-2 the work is the same. */
+constexpr double SUFFICIENT_DECREASE = 1e-4;
+
+/* Wolfe's bound on the slope, at its usual value. From 0.3 to 0.99 the work is the same. */
+constexpr double WOLFE_SLOPE = 0.9;
 
 icai_mat icai_tails(icai_call *call, icai_mat w, const icai_scores *scores)
 {
@@ -128,9 +145,9 @@ static bool is_progress(const lbfgs *state, icai_loss there, icai_mat step)
 {
     double promised = icai_dot(state->here.gradient, step),
            gained = there.value - state->here.value;
-    double rounding = 4 * state->noise * (double)step.rows;
-    return gained <= 1e-4 * promised ||
-           (gained <= rounding && icai_dot(there.gradient, step) <= -0.9 * promised);
+    double rounding = LOSS_ROUNDINGS * state->noise * (double)step.rows;
+    return gained <= SUFFICIENT_DECREASE * promised ||
+           (gained <= rounding && icai_dot(there.gradient, step) <= -WOLFE_SLOPE * promised);
 }
 
 static bool try_step(icai_call *call, lbfgs *state, bool curvature)
@@ -152,7 +169,8 @@ static bool try_step(icai_call *call, lbfgs *state, bool curvature)
             accept(call, state, w, &scores, there);
             return true;
         }
-        /* To where the derivative along the step would cross zero. */
+        /* To where the derivative along the step would cross zero, within the usual safeguards of a
+         * tenth and a half. If it does not cross, any cut from 0.1 to 0.6 takes the same work. */
         double before = icai_dot(state->here.gradient, step),
                after = icai_dot(there.gradient, step);
         icai_scale(step, after > 0 ? fmax(0.1, fmin(0.5, before / (before - after))) : 0.3);

@@ -5,8 +5,10 @@
 
 #include <math.h>
 
-/* It grows where rounding would otherwise lose it. */
+/* Keeps dependent powers solvable. It grows to 450 roundings of the diagonal where it would
+ * otherwise be lost. */
 constexpr double RIDGE = 1e-8;
+constexpr double LEAST_RELATIVE_RIDGE = 1e-13;
 
 typedef struct pursuit {
     const icai_local *local;
@@ -105,7 +107,7 @@ void icai_fit_pursuit(icai_call *call, const icai_local *local, int64_t degree,
     icai_moments moments = icai_moments_from(call, sums, center, scale, true, 1);
     icai_mat normal = icai_block(moments.covariance, 0, 0, powers, powers);
     for (int64_t i = 0; i < powers; i++)
-        ICAI_AT(normal, i, i) += fmax(RIDGE, 1e-13 * ICAI_AT(normal, i, i));
+        ICAI_AT(normal, i, i) += fmax(RIDGE, LEAST_RELATIVE_RIDGE * ICAI_AT(normal, i, i));
     icai_mat solved =
         icai_solve(call, normal, icai_block(moments.covariance, 0, powers, powers, criteria));
     icai_mat slopes = icai_scale_rows_cols(call, icai_reciprocals(call, y_scale),

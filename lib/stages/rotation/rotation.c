@@ -8,6 +8,9 @@
 #include "stages/rotation/pursuit.h"
 #include "stages/rotation/search.h"
 
+/* With unit rows, a singular value this small is within a few thousand roundings of 0. */
+constexpr double SINGULAR = 1e-12;
+
 typedef struct request {
     icai_method (*choose)(const icai_options *);
     const ica_data *data;
@@ -30,7 +33,7 @@ static icai_mat given_start(icai_call *call, const ica_model *base, int64_t comp
         return refining ? icai_identity(call, components) : ICAI_NONE;
     icai_mat start = icai_given(call, "initial_rotation", setting, components, components);
     icai_mat sizes = icai_svd_of(call, icai_unit_rows(call, start)).values;
-    if (icai_count_above(sizes, 1e-12) < components)
+    if (icai_count_above(sizes, SINGULAR) < components)
         icai_fail(call, ICA_ERR_OPTION, "initial_rotation is singular");
     return start;
 }

@@ -8,14 +8,30 @@
 
 #include <math.h>
 
-/* The coarsest sample has this many rows for each component. Restarts get more, since optima that
- * only a small sample has would make steady components look unstable. */
-enum { ROWS_EACH = 200, ROWS_EACH_FOR_RESTARTS = 1000, FEWEST_ROWS = 2048 };
+/* The coarsest sample has this many rows for each component. A third as many take about the same
+ * work on average, and three times as many a quarter more. */
+enum { ROWS_EACH = 200 };
 
+/* Optima that only a small sample has make steady components look unstable. On EEG, stability is
+ * 0.94 at 200 rows each, 0.99 at this, and 1.00 at 3000 for 2.8 times the work. */
+enum { ROWS_EACH_FOR_RESTARTS = 1000 };
+
+/* Of the coarsest sample. From 700 to 6000 the work is the same. */
+enum { FEWEST_ROWS = 2048 };
+
+/* Starts where a few rows carry an output. On Cauchy sources, 1 to 12 reach the same optimum. */
 enum { STARTS_IF_ROUGH = 4 };
 
-/* A finer level has at least and at most this many times the rows of the one before. */
+/* A finer level has at least and at most this many times the rows of the one before. A least of
+ * 1 or 6 takes a fifth more work; a most of 5 to 48 takes the same on average. */
 enum { LEAST_STEP = 2, MOST_STEP = 16 };
+
+/* Beside 1 on all the rows. Without rare bursts, it makes no difference from 1e-5 to 1e-2. */
+constexpr double LEAST_SAMPLE_VARIANCE = 1e-4;
+
+/* Over sqrt(rows): solving a sample much closer than its own noise gains nothing. 0.01 and 0.1
+ * take 2% and 4% more work. */
+constexpr double SAMPLE_NOISE = 0.03;
 
 typedef struct search {
     const icai_method *method;
@@ -98,7 +114,7 @@ static bool sample_signal(icai_call *call, const search *job, const icai_signal 
 {
     int64_t each = job->starts > 1 ? ROWS_EACH_FOR_RESTARTS : ROWS_EACH;
     /* A random direction among N sources differs from Gaussian as 1/N, which takes some N^2 rows to
-     * see. */
+     * see. For 160 sources, 4.5 N^2 takes twice the work of 1.5 N^2. */
     int64_t components = signal->whitener.rows;
     double wanted = (double)icai_max(FEWEST_ROWS, icai_max(each, 3 * components / 2) * components);
     if (job->method->unsampled || signal->effective < LEAST_STEP * wanted)
@@ -130,7 +146,7 @@ static bool whiten_sample(icai_call *call, icai_signal *sample)
     icai_scores scores = icai_score(call, sample, icai_identity(call, components),
                                     (icai_request){.contrast = ICAI_VARIANCE});
     icai_eigen eigen = icai_eigen_of(call, scores.cross);
-    if (icai_count_above(eigen.values, 1e-4) < components)
+    if (icai_count_above(eigen.values, LEAST_SAMPLE_VARIANCE) < components)
         return false;
     icai_remap_signal(call, sample, icai_inverse_root(call, eigen));
     return true;
@@ -146,8 +162,7 @@ static void solve_levels(icai_call *call, const search *job, icai_signal signal,
     icai_signal coarse;
     if (solution->phase == ICAI_UNSTARTED && goal.limit > 1 &&
         sample_signal(call, job, &signal, &coarse)) {
-        /* Solving a sample much closer than its own noise gains nothing. */
-        double noise = 0.03 / sqrt(coarse.effective);
+        double noise = SAMPLE_NOISE / sqrt(coarse.effective);
         icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, .on_sample = true};
         share /= 2;
         solve_levels(call, job, coarse, rough, share);

@@ -7,25 +7,38 @@
 
 #include <math.h>
 
-/* Outputs with a larger fourth moment are plain to any contrast, and have noisy third moments. */
+/* Outputs with a larger fourth moment are plain to any contrast, and have noisy third moments.
+ * Of 54 mixtures of 0/1 sources, 3 misses 12 and this none; 15 adds 60% to an ECG's work. */
 constexpr double HEAVY_FOURTH_MOMENT = 5;
 
-/* A squared third moment that is too small to mislead a contrast. */
+/* A squared third moment that is too small to mislead a contrast. Of 54 mixtures of 0/1 sources,
+ * 0.3 misses one; this and 0.03 miss none. */
 constexpr double SLIGHT_DEPENDENCE = 0.1;
 
-/* A source with less skewness than this cannot hide from a contrast. */
+/* A source with less skewness than this cannot hide from a contrast. A 0/1 source has it at a
+ * share of 0.31, and log cosh is blind at 0.225. From 0.27 to 2.4 as many mixtures are solved. */
 constexpr double LEAST_HIDDEN_SKEWNESS = 0.8;
 
-/* The share of the dependence that a turn may leave. */
+/* The share of the dependence that a rotation may leave. From 0.08 to 0.75 as many mixtures of
+ * 0/1 sources are solved. */
 constexpr double DEPENDENCE_LEFT = 0.25;
 
-/* The covariance that the squares of independent outputs may have, beyond chance. */
+/* The covariance that the squares of independent outputs may have, beyond chance. From 0 to 0.06
+ * it makes no difference; at 0.2, one in 20 fits to dependent sources no longer converges. */
 constexpr double STRAY_COVARIANCE = 0.02;
 
+/* Of 54 mixtures of 0/1 sources, 3 steps miss 6, and 10 or more miss none. Where no rotation
+ * helps, 90 can double a fit's work. */
 enum { MOST_STEPS = 30 };
 
-/* With fewer rows for each light output, a turn fits their noise and nothing can refute it. */
+/* With fewer rows for each light output, a rotation fits their noise and nothing can refute it.
+ * At 25 rows each, the check solves only one more mixture in six; a bound of 90 loses one in 54. */
 enum { LEAST_ROWS_EACH = 30 };
+
+/* The rotation ends after this many steps with next to no dependence. From 1 to 9 steps, and
+ * from a third to a thirtieth of the slight one, the same mixtures are solved. */
+constexpr int64_t QUIET_STEPS = 3;
+constexpr double QUIET_DEPENDENCE = SLIGHT_DEPENDENCE / 10;
 
 /* An orthonormal unmixing, with its light-tailed outputs first. */
 typedef struct light_outputs {
@@ -44,6 +57,9 @@ static void take_third_moments(icai_call *call, icai_signal *signal, light_outpu
     outputs->dependence = 0;
     for (int64_t i = 0; i < count; i++) {
         icai_mat own = icai_row(scores.cross, i);
+        /* The sum is about fourth / rows times a chi-square of count - 1 degrees, which passes 2
+         * (count
+         * + 3) at most 3 times in 1000. */
         double chance = 2 * (double)(count + 3) * scores.fourth.values[i] / signal->effective;
         outputs->dependence += fmax(0, icai_dot(own, own) - icai_square(own.values[i]) - chance);
     }
@@ -69,7 +85,7 @@ static light_outputs light_outputs_of(icai_call *call, icai_signal *signal, icai
  * none where they are. */
 static void maximise_skewness(icai_call *call, icai_signal *signal, light_outputs *outputs)
 {
-    for (int step = 0, quiet = 0; step < MOST_STEPS && quiet < 3; step++) {
+    for (int step = 0, quiet = 0; step < MOST_STEPS && quiet < QUIET_STEPS; step++) {
         icai_mat skews = icai_diagonal(outputs->moments);
         icai_mat update =
             icai_plus(call, icai_scale_rows_cols(call, skews, outputs->moments, ICAI_NONE),
@@ -77,7 +93,7 @@ static void maximise_skewness(icai_call *call, icai_signal *signal, light_output
         icai_assign(outputs->light,
                     icai_orthonormal(call, icai_product(call, update, outputs->light)));
         take_third_moments(call, signal, outputs);
-        quiet = outputs->dependence < SLIGHT_DEPENDENCE / 10 ? quiet + 1 : 0;
+        quiet = outputs->dependence < QUIET_DEPENDENCE ? quiet + 1 : 0;
     }
 }
 
@@ -94,6 +110,8 @@ static bool are_independent(icai_call *call, icai_signal *signal, icai_mat w)
             found += icai_square(ICAI_AT(scores.curvature, i, j) / 3 - 1);
             chance += (fourth[i] - 1) * (fourth[j] - 1) / signal->effective;
         }
+    /* For independent outputs found / chance is a chi-square over its degrees, 1 +- sqrt(2 /
+     * pairs). Sets of 2 to 16 independent 0/1 sources exceed this bound at most 4 times in 1000. */
     return found <
            chance * (1.5 + 8 / sqrt(pairs)) + (double)w.rows * STRAY_COVARIANCE * STRAY_COVARIANCE;
 }

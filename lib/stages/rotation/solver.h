@@ -4,11 +4,17 @@
 
 #include "pass/signal.h"
 
-/* E[log cosh y] for a standard Gaussian y. */
-#define ICAI_GAUSSIAN_LOGCOSH 0.374567207491438
+/* E[log cosh y] for a standard Gaussian y, by quadrature. */
+constexpr double ICAI_GAUSSIAN_LOGCOSH = 0.374567207491438;
 
-/* Its deviation, less the part that fixing y's variance removes. */
-#define ICAI_LOGCOSH_DEVIATION 0.0795479
+/* Its deviation, less the part that fixing y's variance removes: with G = log cosh y, sqrt(Var G
+ * - Cov(G, y^2)^2 / 2), by quadrature. */
+constexpr double ICAI_LOGCOSH_DEVIATION = 0.0795479;
+
+/* A tolerance that float32 passes can reach, and over ten times the 100 to 150 steps that 64
+ * channels of EEG take. */
+constexpr double ICAI_DEFAULT_TOLERANCE = 1e-5;
+constexpr int64_t ICAI_DEFAULT_LIMIT = 2000;
 
 typedef struct icai_goal {
     double tolerance;
