@@ -38,7 +38,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
 endif()
 foreach(set IN LISTS instruction_sets)
   foreach(bits 32 64)
-    ica_add_objects(ica_${set}_${bits} kernels/kernels.c)
+    ica_add_objects(ica_${set}_${bits} kernels/table.c)
     target_compile_options(ica_${set}_${bits} PRIVATE -ffp-contract=fast ${${set}_flags})
     target_compile_definitions(ica_${set}_${bits} PRIVATE
       ICAI_BITS=${bits} ICAI_KERNEL_TABLE=icai_kernels_${set}_${bits})

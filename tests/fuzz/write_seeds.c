@@ -18,5 +18,5 @@ int main(int argc, char **argv)
         assert_ok(ica_model_with_metadata(context(), owned(named), "key", "value", 5, &noted));
         assert_ok(ica_model_save(context(), owned(noted), plan->name));
     }
-    return fixture_end(NULL);
+    return fixture_end(nullptr);
 }

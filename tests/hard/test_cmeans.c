@@ -10,7 +10,7 @@ static planted blobs(int seed)
 static const ica_model *assert_partitioned(matrix x, matrix labels)
 {
     const ica_model *model = project(ica_fcv, data_of(x, NONE, NONE));
-    assert_near(accuracy(memberships_of(model, x, NONE), labels, NULL), 1, 0);
+    assert_near(accuracy(memberships_of(model, x, NONE), labels, nullptr), 1, 0);
     assert_flags(model, ica_model_flags(model) & ~ICA_FLAG_NOT_CONVERGED);
     return model;
 }
@@ -25,7 +25,7 @@ static void assert_partitioned_after(double factor, double offset)
 }
 
 /* Whether rows share a cluster exactly if they share a label. */
-static int same_partition(matrix memberships, matrix labels)
+static bool same_partition(matrix memberships, matrix labels)
 {
     matrix crisp = hardened(memberships);
     return max_abs(minus(product(crisp, transposed(crisp)), product(labels, transposed(labels)))) ==
@@ -179,5 +179,5 @@ int main(void)
         LISTED(high_dimension),
         LISTED(twenty_blobs_each_get_a_cluster),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

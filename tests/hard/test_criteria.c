@@ -3,7 +3,7 @@
 
 enum { ROWS = 600 };
 
-static int has_criteria(const recipe *plan)
+static bool has_criteria(const recipe *plan)
 {
     return plan->projection == ica_rpca || plan->projection == ica_local_rpca ||
            plan->projection == ica_residual_pca;
@@ -132,7 +132,7 @@ TEST(criteria_with_no_variance_are_refused)
     static const projection_fn stages[] = {ica_rpca, ica_local_rpca};
     const ica_data *data = data_of(two_regimes(9, ROWS).x, filled(ROWS, 2, 0.1), NONE);
     for (int i = 0; i < COUNT(stages); i++) {
-        ica_model *model = NULL;
+        ica_model *model = nullptr;
         assert_refused(stages[i](context(), data, &model), ICA_ERR_DATA, "varia");
     }
 }
@@ -164,7 +164,7 @@ TEST(one_wild_row_does_not_spoil_a_fit_in_silence)
 TEST(varieties_are_found_at_any_scale_and_offset)
 {
     static const double maps[][2] = {{1e-160, 0}, {1e-13, 0}, {1e160, 0}, {1, 1e9}};
-    const recipe plan = {"", NULL, ica_fcv, ica_fastica, ""};
+    const recipe plan = {"", nullptr, ica_fcv, ica_fastica, ""};
     planted plain = three_planes(1, ROWS);
     set_int("clusters", 3);
     for (int i = 0; i < COUNT(maps); i++) {
@@ -184,7 +184,7 @@ TEST(varieties_without_noise_are_found)
                 *at(data.mixing, j, 2 * (row % 3)) * *at(data.sources, row, 0) +
                 *at(data.mixing, j, 2 * (row % 3) + 1) * *at(data.sources, row, 1);
         const ica_model *model = project(ica_fcv, data_of(data.x, NONE, NONE));
-        assert_near(accuracy(memberships_of(model, data.x, NONE), data.labels, NULL), 1, 0);
+        assert_near(accuracy(memberships_of(model, data.x, NONE), data.labels, nullptr), 1, 0);
         assert_flags(model, 0);
     }
 }
@@ -192,7 +192,7 @@ TEST(varieties_without_noise_are_found)
 TEST(more_clusters_than_distinct_rows_is_refused_or_flagged)
 {
     matrix x = three_blobs(1, 30).labels;
-    ica_model *model = NULL;
+    ica_model *model = nullptr;
     set_options("clusters=5 components=0");
     assert_true(ica_model_flags(project(ica_fcv, data_of(x, NONE, NONE))) &
                 (ICA_FLAG_DEGENERATE_CLUSTER | ICA_FLAG_MERGED_CLUSTERS));
@@ -245,5 +245,5 @@ int main(void)
         LISTED(a_glitch_that_lasts_a_few_rows_is_flagged_by_every_stage),
         LISTED(projection_pursuit_bears_far_rows_that_hardly_weigh),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

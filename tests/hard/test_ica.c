@@ -221,5 +221,5 @@ int main(void)
         LISTED(binary_data),
         LISTED(sub_and_super_gaussian),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,7 @@ static void assert_every_rotation_recovers(matrix sources, uint64_t seed)
 
     matrix found = sources_of(assert_recovered(data), 0, data.x, NONE);
     assert_at_most(fastica_residual(found, NONE, &contrasts[LOGCOSH]), 1e-5);
-    const ica_model *model = rotate(ica_infomax, data_of(data.x, NONE, NONE), NULL);
+    const ica_model *model = rotate(ica_infomax, data_of(data.x, NONE, NONE), nullptr);
     assert_true(recovers(model, data.mixing));
     assert_flags(model, ica_model_flags(model) & ~ICA_FLAG_NOT_CONVERGED);
 }
@@ -88,7 +88,8 @@ TEST(a_wild_first_row_that_hardly_weighs_does_no_harm)
     matrix weights = filled(20000, 1, 1);
     assign(rows_of(data.x, 0, 1), filled(1, 4, 1e9));
     *at(weights, 0, 0) = 1e-30;
-    assert_true(recovers(rotate(ica_fastica, data_of(data.x, NONE, weights), NULL), data.mixing));
+    assert_true(
+        recovers(rotate(ica_fastica, data_of(data.x, NONE, weights), nullptr), data.mixing));
 }
 
 TEST(a_few_weighted_rows_among_many_masked_ones_are_found)
@@ -97,7 +98,7 @@ TEST(a_few_weighted_rows_among_many_masked_ones_are_found)
         planted kept = seed % 2 ? three_planes(seed, 900) : mixture(seed, 900, "LULU");
         matrix x = stacked(filled(ROWS, kept.x.cols, NAN), kept.x);
         matrix weights = stacked(zeros(ROWS, 1), filled(900, 1, 1));
-        const recipe plan = {"", NULL, seed % 2 ? ica_fcv : NULL, ica_fastica, ""};
+        const recipe plan = {"", nullptr, seed % 2 ? ica_fcv : nullptr, ica_fastica, ""};
         set_options("clusters=3 missing=drop " TIGHT);
         assert_model_near(follow(&plan, data_of(x, NONE, seed < 2 ? weights : NONE)),
                           follow(&plan, data_of(kept.x, NONE, NONE)), 1e-6);
@@ -107,7 +108,7 @@ TEST(a_few_weighted_rows_among_many_masked_ones_are_found)
 static void assert_clusters_found(projection_fn stage, planted data, double least)
 {
     const ica_model *model = project(stage, data_of(data.x, data.y, NONE));
-    assert_at_least(accuracy(memberships_of(model, data.x, data.y), data.labels, NULL), least);
+    assert_at_least(accuracy(memberships_of(model, data.x, data.y), data.labels, nullptr), least);
     assert_flags(model, 0);
 }
 
@@ -137,7 +138,7 @@ TEST(a_small_distant_cluster_at_the_end_is_found)
     for (int seed = 0; seed < 3; seed++) {
         set_int("seed", seed);
         const ica_model *model = project(ica_fcv, data_of(data.x, NONE, NONE));
-        assert_near(accuracy(memberships_of(model, data.x, NONE), data.labels, NULL), 1, 0);
+        assert_near(accuracy(memberships_of(model, data.x, NONE), data.labels, nullptr), 1, 0);
     }
 }
 
@@ -154,5 +155,5 @@ int main(void)
         LISTED(clusters_that_take_turns_or_come_sorted_are_found),
         LISTED(a_small_distant_cluster_at_the_end_is_found),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -31,7 +31,7 @@ TEST(components_that_were_removed_earlier_stay_away)
     static const int64_t removed[] = {0, 3};
     FOR_SEEDS (seed) {
         matrix x = as_float32(plus(mixture(seed, ROWS, "LULULU").x, filled(1, 1, 50)));
-        assert_ok(ica_remove_components(context(), fast_ica(x), 0, removed, 2, &x, NULL, &x));
+        assert_ok(ica_remove_components(context(), fast_ica(x), 0, removed, 2, &x, nullptr, &x));
         assert_int_equal(ica_model_components(fast_ica(x), 0), 4);
     }
 }
@@ -112,7 +112,7 @@ TEST(constants_of_any_size_are_harmless)
         planted data = with_constant(mixture(seed, ROWS, "LULU"), constants[seed], seed % 2);
         matrix weights = mapped(random_normals(&random, ROWS, 1), fabs);
         assert_true(
-            recovers(rotate(ica_fastica, data_of(data.x, NONE, weights), NULL), data.mixing));
+            recovers(rotate(ica_fastica, data_of(data.x, NONE, weights), nullptr), data.mixing));
     }
 }
 
@@ -146,7 +146,7 @@ TEST(the_other_rotations_meet_the_same_inputs)
             remapped(tall_mixture(seed, ROWS, "LLUB", 5), minus(identity(5), filled(1, 1, 0.2)));
         data = with_constant(through_float32(in_units(shifted(data, 20), units), 1), 5, 1);
         for (int i = 0; i < COUNT(rotations); i++) {
-            const ica_model *model = rotate(rotations[i], data_of(data.x, NONE, NONE), NULL);
+            const ica_model *model = rotate(rotations[i], data_of(data.x, NONE, NONE), nullptr);
             assert_true(recovers(model, data.mixing));
             assert_flags(model, 0);
         }
@@ -170,5 +170,5 @@ int main(void)
         LISTED(wide_data_of_low_rank_is_unmixed),
         LISTED(the_other_rotations_meet_the_same_inputs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

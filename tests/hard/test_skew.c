@@ -49,7 +49,7 @@ TEST(every_rotation_finds_them_even_where_its_contrast_is_blind)
             planted data = switches(seed, 4000, runs[i].share);
             reset_options();
             set_options(runs[i].options);
-            const ica_model *model = rotate(runs[i].stage, data_of(data.x, NONE, NONE), NULL);
+            const ica_model *model = rotate(runs[i].stage, data_of(data.x, NONE, NONE), nullptr);
             assert_at_least(worst_match(sources_of(model, 0, data.x, NONE), data.sources), 0.97);
         }
 }
@@ -77,5 +77,5 @@ int main(void)
         LISTED(every_rotation_finds_them_even_where_its_contrast_is_blind),
         LISTED(skewed_sources_that_depend_on_each_other_still_converge),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

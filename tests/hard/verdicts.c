@@ -1,12 +1,12 @@
 #include "verdicts.h"
 
-int begin_seed(int seed)
+bool begin_seed(int seed)
 {
     describe("seed %d", seed);
     return seed < SEEDS;
 }
 
-int recovers(const ica_model *model, matrix mixing)
+bool recovers(const ica_model *model, matrix mixing)
 {
     return ica_model_components(model, 0) == mixing.cols && unmixing_error(model, 0, mixing) < 0.05;
 }
@@ -25,12 +25,12 @@ const ica_model *assert_recovered(planted data)
 
 ica_status default_fastica(ica_ctx *ctx, const ica_data *data, ica_model **out)
 {
-    return ica_fastica(ctx, data, NULL, out);
+    return ica_fastica(ctx, data, nullptr, out);
 }
 
 void assert_rejected(projection_fn stage, matrix x, const char *words)
 {
-    ica_model *model = NULL;
+    ica_model *model = nullptr;
     assert_refused(stage(context(), data_of(x, NONE, NONE), &model), ICA_ERR_DATA, words);
     assert_null(model);
 }

@@ -8,10 +8,10 @@ enum { SEEDS = 5 };
 
 /* Visits each seed. */
 #define FOR_SEEDS(seed) for (int(seed) = 0; begin_seed(seed); (seed)++)
-int begin_seed(int seed);
+bool begin_seed(int seed);
 
 /* Whether a model has as many components as were planted, and unmixes them. */
-int recovers(const ica_model *model, matrix mixing);
+bool recovers(const ica_model *model, matrix mixing);
 
 /* Fast ICA returns the planted answer, converged; other flags are allowed. */
 const ica_model *assert_recovered(planted data);

@@ -15,7 +15,7 @@ static ica_status fit(ica_ctx *ctx, const void *input, ica_model **model)
 {
     const fit_input *job = input;
     ica_data *data;
-    ica_status status = ica_data_new(ctx, &job->data.x, or_null(&job->data.y), NULL, &data);
+    ica_status status = ica_data_new(ctx, &job->data.x, or_null(&job->data.y), nullptr, &data);
     if (status == ICA_OK)
         status = run_recipe(ctx, job->plan, data, model);
     ica_data_free(data);
@@ -26,15 +26,15 @@ static ica_status fit(ica_ctx *ctx, const void *input, ica_model **model)
  * context must then do the job as if nothing had happened, and give all its memory back. */
 static void fail_each_allocation(job_fn job, const void *input)
 {
-    ica_model *model = NULL;
+    ica_model *model = nullptr;
     assert_ok(job(context(), input, &model));
     uint64_t expected = fingerprint(context(), owned(model));
 
     for (int64_t refused = 1, reached = 1; reached; refused++) {
-        ledger book = {0};
+        ledger book = {};
         ica_ctx *ctx = counted_context(&book);
         book.refused_request = book.requests + refused;
-        model = NULL;
+        model = nullptr;
         ica_status status = job(ctx, input, &model);
         reached = book.requests >= book.refused_request;
         book.refused_request = 0;
@@ -72,9 +72,9 @@ TEST(every_stage_survives_each_allocation_failing)
 TEST(the_other_solvers_survive_each_allocation_failing)
 {
     const recipe plans[] = {
-        {"online", NULL, NULL, ica_nonlinear_pca, "online=on whitening=oja"},
-        {"no copy", NULL, NULL, ica_fastica, "memory_limit=0"},
-        {NULL, NULL, NULL, NULL, NULL},
+        {"online", nullptr, nullptr, ica_nonlinear_pca, "online=on whitening=oja"},
+        {"no copy", nullptr, nullptr, ica_fastica, "memory_limit=0"},
+        {nullptr, nullptr, nullptr, nullptr, nullptr},
     };
     for (const recipe *plan = plans; begin_recipe(plan); plan++)
         fail_each_allocation(fit, &(fit_input){plan, mixture(1, 300, "LLL")});
@@ -83,7 +83,7 @@ TEST(the_other_solvers_survive_each_allocation_failing)
 /* Large enough for threads, a sample and blocks of scratch beyond the first. */
 TEST(large_fits_survive_each_allocation_failing)
 {
-    const recipe plan = {"large", NULL, ica_fcv, ica_fastica, ""};
+    const recipe plan = {"large", nullptr, ica_fcv, ica_fastica, ""};
     set_options("threads=3 cluster_restarts=1 cluster_max_iter=2 max_iter=2 components=6");
     fail_each_allocation(fit, &(fit_input){&plan, mixture(1, 30000, "LULULULU")});
 }
@@ -97,7 +97,7 @@ static ica_status fit_from_a_start(ica_ctx *ctx, const void *input, ica_model **
 
 TEST(a_start_survives_each_allocation_failing)
 {
-    const recipe plan = {"started", NULL, ica_local_rpca, NULL, ""};
+    const recipe plan = {"started", nullptr, ica_local_rpca, nullptr, ""};
     fail_each_allocation(fit_from_a_start, &(fit_input){&plan, two_distant_regimes(1, 300)});
 }
 
@@ -112,15 +112,16 @@ static ica_status apply_label_save_and_load(ica_ctx *ctx, const void *input, ica
     static const char *const names[] = {"a", "b", "c", "d", "e", "f"};
     const use_input *job = input;
     const int64_t first = 0;
-    ica_model *named = NULL, *noted = NULL;
+    ica_model *named = nullptr, *noted = nullptr;
     ica_status status;
-    if (!(status = ica_transform(ctx, job->model, 0, &job->x, NULL, &job->pairs)) &&
-        !(status = ica_inverse_transform(ctx, job->model, 0, &job->pairs, NULL, &job->x)) &&
-        !(status = ica_remove_components(ctx, job->model, 0, &first, 1, &job->x, NULL, &job->x)) &&
-        !(status = ica_memberships(ctx, job->model, &job->x, NULL, &job->pairs)) &&
+    if (!(status = ica_transform(ctx, job->model, 0, &job->x, nullptr, &job->pairs)) &&
+        !(status = ica_inverse_transform(ctx, job->model, 0, &job->pairs, nullptr, &job->x)) &&
+        !(status =
+              ica_remove_components(ctx, job->model, 0, &first, 1, &job->x, nullptr, &job->x)) &&
+        !(status = ica_memberships(ctx, job->model, &job->x, nullptr, &job->pairs)) &&
         !(status = ica_predict(ctx, job->model, &job->x, &job->pairs)) &&
-        !(status = ica_correlations(ctx, job->model, 0, job->data, &job->table, NULL)) &&
-        !(status = ica_fuzzy_kurtosis(ctx, &job->x, NULL, &job->kurtosis)) &&
+        !(status = ica_correlations(ctx, job->model, 0, job->data, &job->table, nullptr)) &&
+        !(status = ica_fuzzy_kurtosis(ctx, &job->x, nullptr, &job->kurtosis)) &&
         !(status = ica_model_with_names(ctx, job->model, names, 6, &named)) &&
         !(status = ica_model_with_metadata(ctx, named, "test", "note", 4, &noted)) &&
         !(status = ica_model_save(ctx, noted, "allocator.ica")))
@@ -150,9 +151,9 @@ TEST(a_model_does_not_grow_with_the_rows)
         size_t bytes[2];
         set_options("cluster_restarts=2 cluster_max_iter=20 max_iter=2 oja_max_iter=2");
         for (int i = 0; i < 2; i++) {
-            ledger book = {0};
+            ledger book = {};
             ica_ctx *ctx = counted_context(&book);
-            ica_model *model = NULL;
+            ica_model *model = nullptr;
             assert_int_equal(fit(ctx, &(fit_input){plan, plan->plant(1, 600 << 2 * i)}, &model), 0);
             ica_ctx_free(ctx);
             bytes[i] = book.bytes;
@@ -174,5 +175,5 @@ int main(void)
         LISTED(using_a_model_survives_each_allocation_failing),
         LISTED(a_model_does_not_grow_with_the_rows),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,14 +17,14 @@ static const ica_data *endless_data(void)
 
 static void pause_briefly(void)
 {
-    nanosleep(&(struct timespec){0, 20000000}, NULL);
+    nanosleep(&(struct timespec){0, 20000000}, nullptr);
 }
 
 static void *cancel_soon(void *ctx)
 {
     pause_briefly();
     ica_ctx_cancel(ctx);
-    return NULL;
+    return nullptr;
 }
 
 static void assert_fit_is_cancelled(const recipe *plan, const ica_data *data)
@@ -41,33 +41,33 @@ TEST(another_thread_cancels_every_stage_inside_a_pass)
         pthread_t thread;
         set_int("threads", 1 + threads++ % 3);
         const ica_data *data = endless_data();
-        assert_int_equal(pthread_create(&thread, NULL, cancel_soon, context()), 0);
+        assert_int_equal(pthread_create(&thread, nullptr, cancel_soon, context()), 0);
         assert_fit_is_cancelled(plan, data);
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
     }
 }
 
 TEST(another_thread_cancels_iterations_without_end)
 {
     const recipe plans[] = {
-        {"fcv", NULL, ica_fcv, NULL, "cluster_tol=0 cluster_max_iter=1000000000000"},
-        {"oja", NULL, ica_whiten, NULL, "whitening=oja oja_tol=0 oja_max_iter=1000000000000"},
-        {"fast ica", NULL, NULL, ica_fastica, "algorithm=symmetric tol=0 max_iter=1000000000000"},
-        {"nonlinear pca", NULL, NULL, ica_nonlinear_pca, "tol=0 max_iter=1000000000000"},
-        {NULL, NULL, NULL, NULL, NULL},
+        {"fcv", nullptr, ica_fcv, nullptr, "cluster_tol=0 cluster_max_iter=1000000000000"},
+        {"oja", nullptr, ica_whiten, nullptr, "whitening=oja oja_tol=0 oja_max_iter=1000000000000"},
+        {"fast ica", nullptr, nullptr, ica_fastica,
+         "algorithm=symmetric tol=0 max_iter=1000000000000"},
+        {"nonlinear pca", nullptr, nullptr, ica_nonlinear_pca, "tol=0 max_iter=1000000000000"},
+        {nullptr, nullptr, nullptr, nullptr, nullptr},
     };
     const ica_data *data = data_of(three_planes(1, 600).x, NONE, NONE);
     for (const recipe *plan = plans; begin_recipe(plan); plan++) {
         pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, cancel_soon, context()), 0);
+        assert_int_equal(pthread_create(&thread, nullptr, cancel_soon, context()), 0);
         assert_fit_is_cancelled(plan, data);
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
     }
 }
 
-static int cancel_on_second_report(void *user, const ica_progress *progress)
+static int cancel_on_second_report(void *user, const ica_progress *)
 {
-    (void)progress;
     return ++*(int *)user == 2;
 }
 
@@ -84,9 +84,8 @@ TEST(the_callback_is_heard_inside_a_pass)
 
 static ica_ctx *interrupted;
 
-static void on_signal(int number)
+static void on_signal(int)
 {
-    (void)number;
     ica_ctx_cancel(interrupted);
 }
 
@@ -94,7 +93,7 @@ static void *signal_soon(void *thread)
 {
     pause_briefly();
     pthread_kill(*(pthread_t *)thread, SIGUSR1);
-    return NULL;
+    return nullptr;
 }
 
 TEST(a_signal_handler_cancels)
@@ -102,10 +101,10 @@ TEST(a_signal_handler_cancels)
     pthread_t self = pthread_self(), thread;
     const ica_data *data = endless_data();
     interrupted = context();
-    assert_int_equal(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL), 0);
-    assert_int_equal(pthread_create(&thread, NULL, signal_soon, &self), 0);
+    assert_int_equal(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, nullptr), 0);
+    assert_int_equal(pthread_create(&thread, nullptr, signal_soon, &self), 0);
     assert_fit_is_cancelled(&recipes[0], data);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
 }
 
 int main(void)
@@ -116,5 +115,5 @@ int main(void)
         LISTED(the_callback_is_heard_inside_a_pass),
         LISTED(a_signal_handler_cancels),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -54,31 +54,31 @@ FILE *__wrap_fopen(const char *path, const char *mode)
     for (const kernel_file *file = files; file && file->path; file++)
         if (strcmp(file->path, path) == 0)
             return fmemopen((char *)file->text, strlen(file->text), mode);
-    return NULL;
+    return nullptr;
 }
 
 /* A copy of the rows takes 16 MB, which is within half of 64 MB but not of 24 MB. */
-static int keeps_a_copy(const kernel_file *machine)
+static bool keeps_a_copy(const kernel_file *machine)
 {
     enum { ROWS = 500000, VARIABLES = 8 };
     matrix values = mixture(1, ROWS + VARIABLES, "L").x;
     matrix overlapping = {values.data, ROWS, VARIABLES, 1, 1, ICA_FLOAT64};
     const ica_data *data = data_of(overlapping, NONE, NONE);
-    ledger book = {0};
+    ledger book = {};
     ica_model *model;
     set_int("max_iter", 1);
     ica_ctx *ctx = counted_context(&book);
     files = machine;
     threads_started = 0;
-    ica_status status = ica_fastica(ctx, data, NULL, &model);
-    files = NULL;
+    ica_status status = ica_fastica(ctx, data, nullptr, &model);
+    files = nullptr;
     ica_model_free(model);
     ica_ctx_free(ctx);
     assert_int_equal(status, ICA_OK);
     return book.peak_bytes >= sizeof(float) * ROWS * VARIABLES;
 }
 
-#define MACHINE(...) ((const kernel_file[]){__VA_ARGS__, {NULL, NULL}})
+#define MACHINE(...) ((const kernel_file[]){__VA_ARGS__, {nullptr, nullptr}})
 
 static const kernel_file ROOMY = {"/proc/meminfo",
                                   "MemTotal: 8000000 kB\nMemAvailable: 6000000 kB\n"};
@@ -112,7 +112,7 @@ TEST(a_cgroups_own_memory_counts_as_used_but_its_cached_files_do_not)
     assert_false(keeps_a_copy(MACHINE(ROOMY, VERSION_2, limit, {stat, "anon 40000000\nfile 9\n"})));
 }
 
-static int starts_threads(const kernel_file *machine)
+static bool starts_threads(const kernel_file *machine)
 {
     keeps_a_copy(machine);
     return threads_started > 0;
@@ -150,5 +150,5 @@ int main(void)
         LISTED(a_quota_of_one_cpu_starts_no_thread),
         LISTED(the_affinity_mask_holds_on_a_machine_of_any_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

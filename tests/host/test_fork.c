@@ -8,7 +8,7 @@
 static uint64_t fit(ica_ctx *ctx, const ica_data *data)
 {
     ica_model *model;
-    ica_fastica(ctx, data, NULL, &model);
+    ica_fastica(ctx, data, nullptr, &model);
     uint64_t bits = fingerprint(ctx, model);
     ica_model_free(model);
     return bits;
@@ -49,7 +49,7 @@ static void *keep_fitting(void *argument)
     busy_work *work = argument;
     for (; !work->stop; work->fits++)
         fit(work->ctx, work->data);
-    return NULL;
+    return nullptr;
 }
 
 /* With few rows, the other thread spends most of its time in the BLAS, holding the lock. */
@@ -60,13 +60,13 @@ TEST(a_child_fits_although_another_thread_was_fitting_at_the_fork)
     busy_work work = {twin_context(), data_of(random_normals(&random, 40, 16), NONE, NONE), 0, 0};
     uint64_t expected = fit(context(), work.data);
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, keep_fitting, &work), 0);
+    assert_int_equal(pthread_create(&thread, nullptr, keep_fitting, &work), 0);
     while (!work.fits)
         sched_yield();
     for (int i = 0; i < 20; i++)
         assert_child_fits(work.data, expected);
     work.stop = 1;
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     ica_ctx_free(work.ctx);
 }
 
@@ -76,5 +76,5 @@ int main(void)
         LISTED(a_child_fits_after_its_parent_and_the_parent_after_it),
         LISTED(a_child_fits_although_another_thread_was_fitting_at_the_fork),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@ typedef struct tally {
     int allocations, threads, locks;
 } tally;
 
-static _Thread_local tally seen;
+static thread_local tally seen;
 
 void *__real_malloc(size_t bytes);
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
@@ -38,7 +38,7 @@ static void assert_live(const ica_model *model, matrix x, matrix y)
 {
     const int64_t first = 0;
     int64_t components = ica_model_components(model, 0);
-    int predicts = array_of(model, 0, "coefficients").data != NULL;
+    int predicts = array_of(model, 0, "coefficients").data != nullptr;
     matrix sources = zeros(x.rows, components), rebuilt = as_float32(zeros(x.rows, x.cols));
     matrix memberships = zeros(x.rows, ica_model_clusters(model));
     matrix predictions = zeros(x.rows, ica_model_criteria(model));
@@ -46,7 +46,7 @@ static void assert_live(const ica_model *model, matrix x, matrix y)
 
     ica_ctx *ctx = ica_ctx_new();
     int failures = ica_set_int(ctx, "threads", 4);
-    seen = (tally){0};
+    seen = (tally){};
     for (int round = 0; round < 2; round++) {
         seen.allocations = 0;
         failures |= ica_transform(ctx, model, 0, &x, criteria, &sources);
@@ -55,7 +55,7 @@ static void assert_live(const ica_model *model, matrix x, matrix y)
             ica_remove_components(ctx, model, 0, &first, components > 0, &x, criteria, &rebuilt);
         failures |= ica_memberships(ctx, model, &x, criteria, &memberships);
         if (predicts) {
-            failures |= ica_memberships(ctx, model, &x, NULL, &memberships);
+            failures |= ica_memberships(ctx, model, &x, nullptr, &memberships);
             failures |= ica_predict(ctx, model, &x, &predictions);
             failures |= ica_predict_cluster(ctx, model, 0, &x, &predictions);
         }
@@ -72,7 +72,7 @@ TEST(the_tally_sees_what_a_fit_does)
 {
     matrix x = mixture(1, 50000, "LULULULU").x;
     set_int("threads", 2);
-    seen = (tally){0};
+    seen = (tally){};
     fast_ica(x);
     assert_true(seen.allocations > 0 && seen.threads > 0 && seen.locks > 0);
 }
@@ -105,5 +105,5 @@ int main(void)
         LISTED(a_few_rows_need_no_memory_thread_or_blas),
         LISTED(nor_do_they_with_a_wide_model),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

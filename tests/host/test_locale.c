@@ -27,7 +27,7 @@ TEST(a_decimal_comma_changes_no_bit_of_a_fit_or_a_file)
         speak_german();
         assert_ok(ica_model_save(context(), follow(plan, data), "locale.ica"));
         assert_ok(ica_model_load(context(), "locale.ica", &loaded));
-        assert_string_equal(setlocale(LC_ALL, NULL), "de_DE");
+        assert_string_equal(setlocale(LC_ALL, nullptr), "de_DE");
         speak_c();
         assert_int_equal(fingerprint(context(), owned(loaded)), expected);
     }
@@ -53,5 +53,5 @@ int main(void)
         LISTED(a_decimal_comma_changes_no_bit_of_a_fit_or_a_file),
         LISTED(nor_the_defaults_and_their_descriptions),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

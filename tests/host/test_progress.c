@@ -18,13 +18,13 @@ static const char *fault_of(const listener *ear, const ica_progress *now)
     if (isnan(now->objective) || isnan(now->residual))
         return "a figure is NaN";
     if (!ear->reports || strcmp(now->stage, ear->last.stage) != 0)
-        return NULL;
+        return nullptr;
     if (now->fraction < ear->last.fraction)
         return "the fraction fell";
     if (now->run < ear->last.run ||
         (now->run == ear->last.run && now->iteration < ear->last.iteration))
         return "the count went back";
-    return NULL;
+    return nullptr;
 }
 
 static int listen_to(void *user, const ica_progress *progress)
@@ -50,7 +50,7 @@ static const ica_data *data_for(const recipe *plan)
     return data_of(data.x, data.y, NONE);
 }
 
-static int iterates(const ica_model *model)
+static bool iterates(const ica_model *model)
 {
     return array_of(model, 0, "iterations").data || array_of(model, 0, "cluster_iterations").data;
 }
@@ -60,7 +60,7 @@ TEST(reports_are_orderly_and_change_no_bit)
     FOR_RECIPES (plan) {
         set_options("cluster_restarts=2 restarts=2");
         const ica_data *data = data_for(plan);
-        ica_ctx_set_progress(context(), NULL, NULL);
+        ica_ctx_set_progress(context(), nullptr, nullptr);
         const ica_model *unheard = follow(plan, data);
         listener *ear = new_listener(context(), 0);
         assert_same_model(follow(plan, data), unheard);
@@ -98,7 +98,7 @@ TEST(the_callback_cancels_at_once_and_harms_nothing)
         if (!iterates(expected))
             continue;
 
-        ledger book = {0};
+        ledger book = {};
         ica_ctx *ctx = counted_context(&book);
         ica_model *model;
         assert_at_least(whole->reports, 2);
@@ -108,7 +108,7 @@ TEST(the_callback_cancels_at_once_and_harms_nothing)
             assert_null(model);
             assert_int_equal(ear->reports, report);
         }
-        ica_ctx_set_progress(ctx, NULL, NULL);
+        ica_ctx_set_progress(ctx, nullptr, nullptr);
         assert_int_equal(run_recipe(ctx, plan, data, &model), ICA_OK);
         assert_same_model(model, expected);
         ica_model_free(model);
@@ -136,9 +136,9 @@ TEST(a_request_ends_a_transform_too)
     for (int64_t rows = 1; rows <= 500; rows += 499) {
         matrix part = rows_of(x, 0, rows), sources = zeros(rows, 2);
         ica_ctx_cancel(context());
-        assert_refused(ica_transform(context(), model, 0, &part, NULL, &sources), ICA_ERR_CANCELLED,
-                       "cancel");
-        assert_ok(ica_transform(context(), model, 0, &part, NULL, &sources));
+        assert_refused(ica_transform(context(), model, 0, &part, nullptr, &sources),
+                       ICA_ERR_CANCELLED, "cancel");
+        assert_ok(ica_transform(context(), model, 0, &part, nullptr, &sources));
     }
 }
 
@@ -151,5 +151,5 @@ int main(void)
         LISTED(a_request_with_no_call_running_ends_the_next_that_reads_rows_and_no_other),
         LISTED(a_request_ends_a_transform_too),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -42,9 +42,9 @@ typedef struct job {
 static void run_together(void *(*work)(void *), job *jobs, int count)
 {
     for (int i = 0; i < count; i++)
-        assert_int_equal(pthread_create(&jobs[i].thread, NULL, work, &jobs[i]), 0);
+        assert_int_equal(pthread_create(&jobs[i].thread, nullptr, work, &jobs[i]), 0);
     for (int i = 0; i < count; i++) {
-        pthread_join(jobs[i].thread, NULL);
+        pthread_join(jobs[i].thread, nullptr);
         ica_ctx_free(jobs[i].ctx);
     }
 }
@@ -56,7 +56,7 @@ static void *fit(void *argument)
     run_recipe(mine->ctx, mine->plan, mine->data, &model);
     mine->bits = fingerprint(mine->ctx, model);
     ica_model_free(model);
-    return NULL;
+    return nullptr;
 }
 
 TEST(contexts_that_fit_at_once_get_the_bits_that_they_get_alone)
@@ -80,7 +80,7 @@ TEST(contexts_that_fit_at_once_get_the_bits_that_they_get_alone)
 /* Debian's serial OpenBLAS gives wrong products to callers who are in it together. */
 TEST(so_do_contexts_that_live_in_the_blas)
 {
-    const recipe plan = {"wide", NULL, NULL, ica_fastica, ""};
+    const recipe plan = {"wide", nullptr, nullptr, ica_fastica, ""};
     generator random = {1};
     const ica_data *data = data_of(random_normals(&random, 200, 72), NONE, NONE);
     set_options("algorithm=symmetric max_iter=4");
@@ -100,13 +100,13 @@ static void *use_model(void *argument)
     matrix memberships = columns_of(mine->results, 2, 2);
     matrix predictions = columns_of(mine->results, 4, 2);
     ica_model *rotated;
-    mine->failures = ica_transform(mine->ctx, mine->model, 1, &mine->x, NULL, &sources) |
-                     ica_memberships(mine->ctx, mine->model, &mine->x, NULL, &memberships) |
+    mine->failures = ica_transform(mine->ctx, mine->model, 1, &mine->x, nullptr, &sources) |
+                     ica_memberships(mine->ctx, mine->model, &mine->x, nullptr, &memberships) |
                      ica_predict(mine->ctx, mine->model, &mine->x, &predictions) |
                      ica_infomax(mine->ctx, mine->data, mine->model, &rotated);
     mine->bits = fingerprint(mine->ctx, mine->model) ^ fingerprint(mine->ctx, rotated);
     ica_model_free(rotated);
-    return NULL;
+    return nullptr;
 }
 
 TEST(threads_that_share_a_model_and_data_get_the_bits_that_they_get_alone)
@@ -147,7 +147,8 @@ TEST(a_call_starts_its_threads_once_and_joins_them_even_if_it_fails)
     assert_int_equal(joined, started);
 
     *at(x, x.rows - 1, 0) = NAN;
-    assert_refused(ica_fastica(context(), data_of(x, NONE, NONE), NULL, &model), ICA_ERR_DATA, "");
+    assert_refused(ica_fastica(context(), data_of(x, NONE, NONE), nullptr, &model), ICA_ERR_DATA,
+                   "");
     assert_int_equal(joined, started);
 
     started = 0;
@@ -187,9 +188,9 @@ TEST(a_fit_leaves_the_callers_signal_mask_alone)
 {
     sigset_t before, after;
     set_int("threads", 2);
-    pthread_sigmask(SIG_SETMASK, NULL, &before);
+    pthread_sigmask(SIG_SETMASK, nullptr, &before);
     fast_ica(many_rows());
-    pthread_sigmask(SIG_SETMASK, NULL, &after);
+    pthread_sigmask(SIG_SETMASK, nullptr, &after);
     for (int number = 1; number < SIGRTMIN; number++)
         assert_int_equal(sigismember(&after, number), sigismember(&before, number));
 }
@@ -205,5 +206,5 @@ int main(void)
         LISTED(the_default_number_of_threads_follows_the_affinity),
         LISTED(a_fit_leaves_the_callers_signal_mask_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,7 +14,7 @@ cmake -S "$source" -B "$work/build" "${blas[@]}" -DCMAKE_FIND_ROOT_PATH="$work/e
     -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY \
     -DCMAKE_DISABLE_FIND_PACKAGE_{MPI,PkgConfig}=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
-grep -q '/lib/kernels/kernels\.c' "$work/build/compile_commands.json"
+grep -q '/lib/kernels/table\.c' "$work/build/compile_commands.json"
 if grep -E "\"file\": \"$source/(cli|tests|examples/mpi)/" "$work/build/compile_commands.json"; then
     echo 'These need a library that is absent.' >&2
     exit 1

@@ -32,15 +32,15 @@ holds() {
 }
 
 configure '' ''
-holds kernels.c __OPTIMIZE__
+holds kernels/table.c __OPTIMIZE__
 holds main.c '!__OPTIMIZE__ && __STDC_VERSION__ == 199901L'
 
 configure Debug ''
-holds kernels.c '!__OPTIMIZE__'
+holds kernels/table.c '!__OPTIMIZE__'
 
 configure '' -O0
-holds kernels.c '!__OPTIMIZE__'
+holds kernels/table.c '!__OPTIMIZE__'
 
 configure Release -ffast-math
-holds kernels.c '__OPTIMIZE__ && !__FINITE_MATH_ONLY__'
+holds kernels/table.c '__OPTIMIZE__ && !__FINITE_MATH_ONLY__'
 holds main.c __FINITE_MATH_ONLY__

@@ -69,7 +69,7 @@ TEST(each_process_may_see_one_cluster_only)
 {
     FOR_RECIPES (plan) {
         planted data = plan->plant(4, 1201);
-        double counts[3] = {0};
+        double counts[3] = {};
         if (data.labels.data)
             assert_together_as_alone(plan, sorted_by_cluster(data, counts), counts);
     }
@@ -77,7 +77,7 @@ TEST(each_process_may_see_one_cluster_only)
 
 TEST(weights_dropped_rows_and_starts_are_sharded_like_the_rows)
 {
-    const recipe plan = {"started", NULL, ica_fcv, ica_fastica, ""};
+    const recipe plan = {"started", nullptr, ica_fcv, ica_fastica, ""};
     generator random = {5};
     planted whole = three_planes(5, 1201);
     matrix weights = random_counts(&random, 1201, 0, 3);
@@ -149,9 +149,12 @@ TEST(or_in_their_blas)
 /* Matrices of order 64 or less go to another routine. */
 TEST(also_on_a_wide_table)
 {
-    const recipe plan = {"wide", nullptr, ica_whiten, nullptr, ""};
+    const recipe plan = {"wide", nullptr, ica_fcv, nullptr, ""};
     generator random = {6};
-    assert_another_blas_changes_nothing(&plan, (planted){.x = random_normals(&random, 300, 70)});
+    matrix near = random_normals(&random, 200, 70);
+    matrix far = plus(random_normals(&random, 300, 70), filled(1, 1, 50));
+    set_options("clusters=2 components=2 cluster_restarts=1");
+    assert_another_blas_changes_nothing(&plan, (planted){.x = stacked(near, far)});
 }
 
 TEST(or_in_whether_they_stream_their_rows)

@@ -47,7 +47,7 @@ TEST(each_allocation_may_fail_on_one)
         const ica_data *data = data_of(mine.x, mine.y, NONE);
         unlucky = (unlucky + 1) % ranks;
         for (int refused = 1, reached = 1; reached; refused++) {
-            ledger book = {0};
+            ledger book = {};
             ica_ctx *ctx = counted_context(&book);
             ica_model *model;
             assert_int_equal(ica_ctx_set_mpi(ctx, MPI_COMM_WORLD), ICA_OK);
@@ -92,9 +92,8 @@ TEST(a_request_to_cancel_on_one_cancels_all)
     }
 }
 
-static int count_down(void *user, const ica_progress *progress)
+static int count_down(void *user, const ica_progress *)
 {
-    (void)progress;
     return --*(int *)user == 0;
 }
 
@@ -106,9 +105,9 @@ TEST(so_does_any_report_to_the_callback_on_one)
         for (int report = 1, reached = 1; reached; report++) {
             int left = report;
             ica_model *model;
-            ica_ctx_set_progress(context(), rank == 1 ? count_down : NULL, &left);
+            ica_ctx_set_progress(context(), rank == 1 ? count_down : nullptr, &left);
             ica_status status = run_recipe(context(), plan, data, &model);
-            ica_ctx_set_progress(context(), NULL, NULL);
+            ica_ctx_set_progress(context(), nullptr, nullptr);
             owned(model);
             reached = left <= 0;
             MPI_Bcast(&reached, 1, MPI_INT, 1, MPI_COMM_WORLD);
@@ -128,7 +127,7 @@ TEST(a_missing_argument_on_one_is_an_error_on_all)
 
 TEST(so_are_other_columns_or_other_options_on_one)
 {
-    const recipe plan = {"fcv", three_planes, ica_fcv, NULL, ""};
+    const recipe plan = {"fcv", three_planes, ica_fcv, nullptr, ""};
     planted mine = begin_together(&plan);
     planted narrow = {.x = columns_of(mine.x, 0, rank == 2 ? 4 : 5)};
     assert_all_refuse(&plan, narrow, ICA_ERR_ARGUMENT, "process");
@@ -150,7 +149,7 @@ TEST(no_rows_anywhere_is_bad_data)
 
 TEST(the_online_rules_refuse_several_processes)
 {
-    const recipe plan = {"online", three_planes, NULL, ica_nonlinear_pca, ""};
+    const recipe plan = {"online", three_planes, nullptr, ica_nonlinear_pca, ""};
     planted mine = begin_together(&plan);
     set_options("online=on");
     assert_all_refuse(&plan, mine, ICA_ERR_OPTION, "online");

@@ -41,7 +41,7 @@ static int mark_iteration(void *user, const ica_progress *progress)
 /* Heavy-tailed sources, mixed alike on every process. */
 static const ica_data *own_rows(int64_t rows, int64_t variables)
 {
-    generator own = {1 + rank}, shared = {0};
+    generator own = {1 + rank}, shared = {};
     matrix sources = mapped(random_normals(&own, rows, variables), sinh);
     matrix x = product(sources, random_mixing(&shared, variables, variables));
     return data_of(x, columns_of(sources, 0, 2), NONE);
@@ -53,18 +53,18 @@ TEST(no_sum_of_an_iteration_exceeds_a_few_square_matrices_for_each_cluster)
         recipe plan;
         int variables, clusters;
     } cases[] = {
-        {{"fastica", NULL, NULL, ica_fastica, ""}, 16, 1},
-        {{"fastica", NULL, NULL, ica_fastica, ""}, 64, 1},
-        {{"infomax", NULL, NULL, ica_infomax, ""}, 64, 1},
-        {{"nonlinear_pca", NULL, NULL, ica_nonlinear_pca, ""}, 64, 1},
-        {{"fcv", NULL, ica_fcv, NULL, "clusters=8 components=4"}, 16, 8},
-        {{"fcv", NULL, ica_fcv, NULL, "clusters=8 components=0"}, 16, 8},
-        {{"local_rpca", NULL, ica_local_rpca, NULL, "clusters=8"}, 16, 8},
+        {{"fastica", nullptr, nullptr, ica_fastica, ""}, 16, 1},
+        {{"fastica", nullptr, nullptr, ica_fastica, ""}, 64, 1},
+        {{"infomax", nullptr, nullptr, ica_infomax, ""}, 64, 1},
+        {{"nonlinear_pca", nullptr, nullptr, ica_nonlinear_pca, ""}, 64, 1},
+        {{"fcv", nullptr, ica_fcv, nullptr, "clusters=8 components=4"}, 16, 8},
+        {{"fcv", nullptr, ica_fcv, nullptr, "clusters=8 components=0"}, 16, 8},
+        {{"local_rpca", nullptr, ica_local_rpca, nullptr, "clusters=8"}, 16, 8},
     };
     for (int i = 0; i < COUNT(cases); i++) {
         const recipe *plan = &cases[i].plan;
         int variables = cases[i].variables;
-        meter seen = {0};
+        meter seen = {};
         begin_recipe(plan);
         set_options("threads=1 max_iter=20 cluster_max_iter=20 cluster_restarts=1");
         assert_ok(ica_ctx_set_ranks(context(), rank, ranks, count_and_sum, &seen));

@@ -20,7 +20,7 @@ static void deliver(const reader *source, matrix from, void *room, int64_t first
     }
 }
 
-static int keeps_promises(const reader *source, const ica_block *block)
+static bool keeps_promises(const reader *source, const ica_block *block)
 {
     return pthread_equal(source->thread, pthread_self()) && block->capacity >= 1 &&
            (block->first_row == 0 || block->first_row == source->next_row) &&
@@ -61,10 +61,11 @@ static int read_block(void *user, const ica_block *block, int64_t *rows)
 ica_status fit_reader(ica_ctx *ctx, const recipe *plan, reader *source, ica_model **out)
 {
     ica_data *data;
-    *out = NULL;
+    *out = nullptr;
     source->passes = source->late = 0;
-    ica_status status = ica_data_from_reader(ctx, read_block, source, source->type, source->x.cols,
-                                             source->y.cols, source->weights.data != NULL, &data);
+    ica_status status =
+        ica_data_from_reader(ctx, read_block, source, source->type, source->x.cols, source->y.cols,
+                             source->weights.data != nullptr, &data);
     if (status == ICA_OK)
         status = run_recipe(ctx, plan, data, out);
     ica_data_free(data);

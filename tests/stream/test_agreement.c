@@ -86,5 +86,5 @@ int main(void)
         LISTED(the_size_of_the_blocks_changes_no_bit),
         LISTED(a_reader_of_floats_equals_a_view_of_floats),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

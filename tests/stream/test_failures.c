@@ -1,7 +1,7 @@
 #include "ledger.h"
 #include "reader.h"
 
-static const recipe whitening = {"pca", NULL, ica_whiten, NULL, ""};
+static const recipe whitening = {"pca", nullptr, ica_whiten, nullptr, ""};
 
 static void assert_mishap(const recipe *plan, reader *source, mishap what, int64_t pass)
 {
@@ -76,7 +76,7 @@ TEST(a_bad_value_is_named_by_its_row_in_the_whole)
 
 TEST(the_online_rules_refuse_a_reader)
 {
-    const recipe online = {"online", NULL, NULL, ica_nonlinear_pca, ""};
+    const recipe online = {"online", nullptr, nullptr, ica_nonlinear_pca, ""};
     ica_model *model;
     set_options("online=on");
     reader *source = new_reader(mixture(1, 500, "LL").x, NONE, NONE);
@@ -89,7 +89,7 @@ TEST(a_streamed_fit_survives_each_allocation_failing)
         reader *source = quick_reader(plan);
         set_text("memory_limit", "auto");
         for (int64_t refused = 1, reached = 1; reached; refused++) {
-            ledger book = {0};
+            ledger book = {};
             ica_ctx *ctx = counted_context(&book);
             ica_model *model;
             book.refused_request = book.requests + refused;
@@ -114,5 +114,5 @@ int main(void)
         LISTED(the_online_rules_refuse_a_reader),
         LISTED(a_streamed_fit_survives_each_allocation_failing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

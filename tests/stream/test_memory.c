@@ -6,7 +6,7 @@ enum { FEWER_ROWS = 600000, MORE_ROWS = 1000000 };
 
 static double peak_bytes(const recipe *plan, reader *source, int64_t rows)
 {
-    ledger book = {0};
+    ledger book = {};
     ica_ctx *ctx = counted_context(&book);
     ica_model *model;
     source->rows = rows;
@@ -35,7 +35,7 @@ TEST(under_the_limit_nothing_grows_with_the_rows)
 
 TEST(with_room_a_rotation_keeps_one_copy_in_float32_and_reads_less)
 {
-    const recipe plan = {"fast ica", NULL, NULL, ica_fastica, ""};
+    const recipe plan = {"fast ica", nullptr, nullptr, ica_fastica, ""};
     reader *source = new_reader(mixture(1, 30011, "LULULULU").x, NONE, NONE);
     set_options("components=4 max_iter=10 tol=0 algorithm=symmetric precision=float32 threads=1");
     set_int("memory_limit", INT64_C(1) << 30);
@@ -52,7 +52,7 @@ TEST(with_room_a_rotation_keeps_one_copy_in_float32_and_reads_less)
 
 TEST(without_room_the_sample_saves_passes)
 {
-    const recipe plan = {"fast ica", NULL, NULL, ica_fastica, ""};
+    const recipe plan = {"fast ica", nullptr, nullptr, ica_fastica, ""};
     reader *source = new_reader(mixture(1, 100000, "LULULULU").x, NONE, NONE);
     set_int("memory_limit", 0);
     assert_flags(follow_reader(&plan, source), 0);
@@ -66,5 +66,5 @@ int main(void)
         LISTED(with_room_a_rotation_keeps_one_copy_in_float32_and_reads_less),
         LISTED(without_room_the_sample_saves_passes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

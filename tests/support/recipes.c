@@ -44,29 +44,29 @@ static planted unequal_regimes(uint64_t seed, int64_t rows)
 }
 
 const recipe recipes[] = {
-    {"pca", mixed_tails, ica_whiten, NULL, ""},
-    {"standardized pca", mixed_tails, ica_whiten, NULL, "standardize=on components=3"},
-    {"zca", heavy_tailed, ica_whiten, NULL, "whitening=zca"},
-    {"oja", mixed_tails, ica_whiten, NULL, "whitening=oja components=2"},
-    {"rpca", guided, ica_rpca, NULL, ""},
-    {"residual pca", guided, ica_residual_pca, NULL, "components=2"},
-    {"x-only filter", guided, ica_residual_pca, NULL, "residual=project"},
-    {"fcv", three_planes, ica_fcv, NULL, "clusters=3"},
-    {"entropy c-means", unequal_regimes, ica_fcv, NULL, "components=0 fuzziness=20"},
-    {"c-means", unequal_regimes, ica_fcv, NULL, "components=0 fuzzifier=2"},
-    {"local rpca", unequal_regimes, ica_local_rpca, NULL, ""},
-    {"local rpca by residuals", two_regimes, ica_local_rpca, NULL, "objective=residual"},
-    {"local residual pca", shifted_planes, ica_residual_pca, NULL, "clusters=3"},
-    {"fast ica", mixed_tails, NULL, ica_fastica, ""},
-    {"symmetric fast ica", mixed_tails, NULL, ica_fastica, "algorithm=symmetric contrast=exp"},
-    {"deflation", mixed_tails, NULL, ica_fastica, "algorithm=deflation"},
-    {"infomax", heavy_tailed, NULL, ica_infomax, "extended=off"},
-    {"extended infomax", mixed_tails, NULL, ica_infomax, ""},
-    {"nonlinear pca", heavy_tailed, NULL, ica_nonlinear_pca, ""},
+    {"pca", mixed_tails, ica_whiten, nullptr, ""},
+    {"standardized pca", mixed_tails, ica_whiten, nullptr, "standardize=on components=3"},
+    {"zca", heavy_tailed, ica_whiten, nullptr, "whitening=zca"},
+    {"oja", mixed_tails, ica_whiten, nullptr, "whitening=oja components=2"},
+    {"rpca", guided, ica_rpca, nullptr, ""},
+    {"residual pca", guided, ica_residual_pca, nullptr, "components=2"},
+    {"x-only filter", guided, ica_residual_pca, nullptr, "residual=project"},
+    {"fcv", three_planes, ica_fcv, nullptr, "clusters=3"},
+    {"entropy c-means", unequal_regimes, ica_fcv, nullptr, "components=0 fuzziness=20"},
+    {"c-means", unequal_regimes, ica_fcv, nullptr, "components=0 fuzzifier=2"},
+    {"local rpca", unequal_regimes, ica_local_rpca, nullptr, ""},
+    {"local rpca by residuals", two_regimes, ica_local_rpca, nullptr, "objective=residual"},
+    {"local residual pca", shifted_planes, ica_residual_pca, nullptr, "clusters=3"},
+    {"fast ica", mixed_tails, nullptr, ica_fastica, ""},
+    {"symmetric fast ica", mixed_tails, nullptr, ica_fastica, "algorithm=symmetric contrast=exp"},
+    {"deflation", mixed_tails, nullptr, ica_fastica, "algorithm=deflation"},
+    {"infomax", heavy_tailed, nullptr, ica_infomax, "extended=off"},
+    {"extended infomax", mixed_tails, nullptr, ica_infomax, ""},
+    {"nonlinear pca", heavy_tailed, nullptr, ica_nonlinear_pca, ""},
     {"residual pca + fast ica", guided, ica_residual_pca, ica_fastica, "components=2"},
     {"fuzzy fast ica", three_planes, ica_fcv, ica_fastica, "clusters=3 contrast=kurtosis"},
     {"switching pursuit", unequal_regimes, ica_local_rpca, ica_fastica, "degree=3"},
-    {NULL, NULL, NULL, NULL, NULL}};
+    {nullptr, nullptr, nullptr, nullptr, nullptr}};
 
 int begin_recipe(const recipe *plan)
 {
@@ -82,8 +82,8 @@ ica_status run_recipe(ica_ctx *ctx, const recipe *plan, const ica_data *data, ic
 {
     if (!plan->rotation)
         return plan->projection(ctx, data, out);
-    ica_model *base = NULL;
-    *out = NULL;
+    ica_model *base = nullptr;
+    *out = nullptr;
     ica_status status = plan->projection ? plan->projection(ctx, data, &base) : ICA_OK;
     if (status == ICA_OK)
         status = plan->rotation(ctx, data, base, out);
@@ -93,7 +93,7 @@ ica_status run_recipe(ica_ctx *ctx, const recipe *plan, const ica_data *data, ic
 
 const ica_model *follow(const recipe *plan, const ica_data *data)
 {
-    ica_model *model = NULL;
+    ica_model *model = nullptr;
     assert_ok(run_recipe(context(), plan, data, &model));
     return owned(model);
 }

@@ -23,7 +23,7 @@ static void fit_and_apply(matrix x, planted block)
 
     set_int("memory_limit", 256 << 20);
     const ica_data *data = data_of(x, NONE, NONE);
-    const ica_model *model = rotate(ica_fastica, data, NULL);
+    const ica_model *model = rotate(ica_fastica, data, nullptr);
     assert_flags(model, 0);
     assert_near(value_of(model, 0, "rows"), (double)rows, 0);
     assert_matrix_near(array_of(model, 0, "center"), mean, 1e-7);
@@ -37,8 +37,8 @@ static void fit_and_apply(matrix x, planted block)
 
     const int64_t component = 1;
     matrix expected = zeros(BLOCK, VARIABLES);
-    assert_ok(ica_remove_components(context(), model, 0, &component, 1, &last, NULL, &expected));
-    assert_ok(ica_remove_components(context(), model, 0, &component, 1, &x, NULL, &x));
+    assert_ok(ica_remove_components(context(), model, 0, &component, 1, &last, nullptr, &expected));
+    assert_ok(ica_remove_components(context(), model, 0, &component, 1, &x, nullptr, &x));
     assert_matrix_near(last, expected, 1e-5);
 }
 
@@ -61,5 +61,5 @@ int main(void)
         LISTED(rows_beyond_2_to_the_31_elements_are_fitted_and_cleaned),
         LISTED(columns_beyond_2_to_the_31_elements_are_fitted_and_cleaned),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
