@@ -13,12 +13,11 @@
 #define LIST(...) FIFTH(__VA_ARGS__, LIST_4, LIST_3, LIST_2, )(__VA_ARGS__)
 #define IF_AUTO(initial, then, otherwise) ((int)(initial) == AUTO ? (then) : (otherwise))
 
-static const char *const only_auto[] = {"auto", nullptr};
 static const char *const no_words[] = {nullptr};
 
-#define NUMBER(type, key, initial, least, most, range, help)                                       \
+#define NUMBER(type, key, initial, least, most, range, help, ...)                                  \
     {{#key, type, IF_AUTO(initial, "auto", #initial), IF_AUTO(initial, range ", or auto", range),  \
-      IF_AUTO(initial, only_auto, no_words), help},                                                \
+      IF_AUTO(initial, WORDS("auto" __VA_OPT__(, ) __VA_ARGS__), no_words), help},                 \
      offsetof(icai_options, key),                                                                  \
      initial,                                                                                      \
      (double)(least),                                                                              \
@@ -67,7 +66,9 @@ icai_setting icai_word_setting(const icai_option *option, const char *word)
     int place = 0;
     while (choices[place] && strcmp(choices[place], word) != 0)
         place++;
-    return (icai_setting){choices[place], strcmp(word, "auto") == 0, place, .real = place};
+    bool numeric = option->about.type == ICA_OPTION_INT || option->about.type == ICA_OPTION_REAL;
+    return (icai_setting){choices[place], numeric || strcmp(word, "auto") == 0, place,
+                          .real = place};
 }
 
 icai_setting icai_number_setting(const icai_option *option, int64_t integer, double real)

@@ -8,8 +8,8 @@
 
 typedef struct icai_setting {
     const char *word; /* a choice, "auto", "off" or "on"; NULL while it holds a plain number */
-    bool automatic;
-    int64_t integer; /* for a word, its place among the choices */
+    bool automatic;   /* "auto", or any word in place of a number: the stage works the value out */
+    int64_t integer;  /* for a word, its place among the choices */
     double real;
     ica_matrix matrix; /* doubles, row after row, owned by the context; `data` is NULL if unset */
 } icai_setting;
@@ -37,7 +37,7 @@ static inline double icai_real_or(const icai_setting *setting, double automatic)
 
 static inline bool icai_is(const icai_setting *setting, const char *word)
 {
-    return strcmp(setting->word, word) == 0;
+    return setting->word && strcmp(setting->word, word) == 0;
 }
 
 typedef struct icai_option {

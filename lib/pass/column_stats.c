@@ -284,7 +284,8 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
                                  .dropped = (int64_t)sums->dropped,
                                  .weight = sums->weight / rows.weight_factor,
                                  .effective = sums->weight * (sums->weight / sums->weights.first)};
-    stats->observations = job.counts ? fmax(stats->effective, stats->weight) : stats->effective;
+    stats->observations = stats->repeated =
+        job.counts ? fmax(stats->effective, stats->weight) : stats->effective;
     describe_columns(call, &job, sums, stats);
     if (root)
         stats->standardized.root = root_of(call, stats, sums->weight);

@@ -22,6 +22,7 @@ typedef struct icai_column_stats {
     double weight;       /* the sum of the caller's weights */
     double effective;    /* the number of equal rows that would give means as precise */
     double observations; /* the same, or the sum of the weights if they are counts */
+    double repeated;     /* the same, or the sum of whole weights: the rows that estimates go by */
 
     /* In the caller's units, and their reciprocals; both 0 for a constant column. */
     icai_mat deviations;
