@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES C)
 set(CMAKE_C_STANDARD 99)
+add_compile_definitions(OWN_STANDARD=199901L)
 
 find_package(ica 1.0 REQUIRED)
 add_executable(shared main.c)

@@ -3,8 +3,10 @@
 
 #include <stdio.h>
 
-#if __STDC_VERSION__ != 199901L
+#ifdef OWN_STANDARD
+#if __STDC_VERSION__ != OWN_STANDARD
 #error "Linking libica must not change a program's own standard."
+#endif
 #endif
 
 enum { ROWS = 2000 };
