@@ -1,29 +1,37 @@
 #include "data/stages.h"
 
-static const cli_stage stages[] = {
-    {"whiten", "whitening", .project = ica_whiten},
-    {"rpca", "regression-PCA", .project = ica_rpca, .needs_criteria = true},
-    {"fcv", "fuzzy c-varieties", .project = ica_fcv, .can_cluster = true},
-    {"local_rpca", "fuzzy local regression-PCA", .project = ica_local_rpca, .needs_criteria = true,
-     .can_cluster = true},
-    {"residual_pca", "PCA uncorrelated with the criteria", .project = ica_residual_pca,
-     .needs_criteria = true, .can_cluster = true},
-    {"fastica", "Fast ICA", .rotate = ica_fastica},
-    {"infomax", "Infomax", .rotate = ica_infomax},
-    {"nonlinear_pca", "nonlinear PCA", .rotate = ica_nonlinear_pca},
-};
-
-const cli_stage *find_stage(const char *name)
+const ica_stage *stage_find(const char *name)
 {
     g_autofree char *key = g_strdelimit(g_strdup(name), "-", '_');
-    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
-        if (g_ascii_strcasecmp(key, stages[i].name) == 0)
-            return &stages[i];
-    return nullptr;
+    const ica_stage *stage;
+    for (int64_t index = 0; (stage = ica_stage_at(index)); index++)
+        if (g_ascii_strcasecmp(key, stage->name) == 0)
+            break;
+    return stage;
+}
+
+bool stage_reads(const ica_stage *stage, const char *key)
+{
+    return stage && g_strv_contains(stage->options, key);
 }
 
 const char *stage_title(const char *name)
 {
-    const cli_stage *stage = find_stage(name);
+    const ica_stage *stage = stage_find(name);
     return stage ? stage->title : name;
+}
+
+char *stage_names(ica_stage_kind kind)
+{
+    g_autoptr(GString) names = g_string_new(nullptr);
+    const ica_stage *stage;
+    for (int64_t index = 0; (stage = ica_stage_at(index)); index++)
+        if (stage->kind == kind)
+            g_string_append_printf(names, "%s%s", names->len ? "|" : "", stage->name);
+    return hyphenated(names->str);
+}
+
+char *hyphenated(const char *key)
+{
+    return g_strdelimit(g_strdup(key), "_", '-');
 }

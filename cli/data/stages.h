@@ -1,20 +1,22 @@
-/* The library's stages by name. */
+/* Looking things up in the library's tables of stages and options. */
 #ifndef CLI_DATA_STAGES_H
 #define CLI_DATA_STAGES_H
 
 #include "base/common.h"
 
-typedef struct cli_stage {
-    const char *name; /* as the library has it */
-    const char *title;
-    ica_status (*project)(ica_ctx *, const ica_data *, ica_model **);
-    ica_status (*rotate)(ica_ctx *, const ica_data *, const ica_model *, ica_model **);
-    bool needs_criteria, can_cluster;
-} cli_stage;
+/* Takes hyphens for underscores, and any letter case. Gives nullptr for an unknown name. */
+const ica_stage *stage_find(const char *name);
 
-const cli_stage *find_stage(const char *name);
+/* False for a stage of nullptr. */
+bool stage_reads(const ica_stage *stage, const char *key);
 
 /* What to call a stage in a report. */
 const char *stage_title(const char *name);
+
+/* The stages of a kind, as in "whiten|local-rpca". The result is the caller's. */
+char *stage_names(ica_stage_kind kind);
+
+/* A key or a name of the library's as a user types it. The result is the caller's. */
+char *hyphenated(const char *key);
 
 #endif

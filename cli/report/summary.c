@@ -1,11 +1,13 @@
 /* The head of a report: the method, the data, and a line or two on each stage. */
 #include "report/sections.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "data/stages.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 /* The longest topic, "R squared", and a gap. */
 constexpr int TOPIC_WIDTH = 11;
@@ -36,6 +38,44 @@ static GString *describe_method_flags(const cli_report *report)
     g_string_printf(text, "(--projection %s --rotation %s)", ica_model_projection(report->model),
                     *rotation ? rotation : "none");
     g_strdelimit(text->str, "_", '-');
+    return text;
+}
+
+static GString *describe_model(const cli_report *report)
+{
+    GString *text = g_string_new(nullptr);
+    g_string_printf(text, "kind: %s; made by release %s", ica_model_kind(report->model),
+                    ica_model_release(report->model));
+    return text;
+}
+
+/* Numbers are compared as numbers, since 1e-6 may be saved as 1e-06. */
+static bool is_default(const ica_setting *setting)
+{
+    const ica_option *option;
+    for (int64_t index = 0; (option = ica_option_at(index)); index++) {
+        double value, usual;
+        if (strcmp(option->key, setting->key) == 0)
+            return strcmp(option->default_text, setting->value) == 0 ||
+                   (number_from_text(setting->value, strlen(setting->value), &value) &&
+                    number_from_text(option->default_text, strlen(option->default_text), &usual) &&
+                    value == usual);
+    }
+    return false;
+}
+
+static GString *describe_options(const cli_report *report)
+{
+    GString *text = g_string_new(nullptr);
+    const ica_setting *setting;
+    for (int64_t index = 0; (setting = ica_model_setting_at(report->model, index)); index++) {
+        g_autofree char *key = hyphenated(setting->key);
+        g_autofree char *flag = g_strdup_printf("--%s=%s ", key, setting->value);
+        if (!is_default(setting) && !strstr(text->str, flag))
+            g_string_append(text, flag);
+    }
+    if (ica_model_setting_at(report->model, 0))
+        g_string_append(text, text->len ? "and otherwise the defaults" : "the defaults");
     return text;
 }
 
@@ -108,6 +148,8 @@ void print_summary(const cli_report *report)
 {
     print_topic("Method", describe_method(report));
     print_topic("", describe_method_flags(report));
+    print_topic("Options", describe_options(report));
+    print_topic("Model", describe_model(report));
     print_topic("Data", describe_data(report));
     print_topic("Clusters", describe_clusters(report));
     print_topic("Rotation", describe_starts(report));

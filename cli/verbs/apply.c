@@ -42,22 +42,14 @@ static bool has_array(const cli_job *job, const char *name)
     return false;
 }
 
+static bool is_kind(const cli_job *job, const char *kind)
+{
+    return strcmp(ica_model_kind(job->model), kind) == 0;
+}
+
 static bool includes_cluster(const cli_job *job, int64_t cluster)
 {
     return job->cluster == ALL_CLUSTERS || job->cluster == cluster;
-}
-
-/* Reads a number that counts from 1, as the report does, into an index. */
-static bool read_index(const char *flag, const char *text, int64_t count, int64_t *index,
-                       GError **error)
-{
-    gint64 number;
-    if (!g_ascii_string_to_signed(text, 10, 1, MAX(count, 1), &number, nullptr) || count == 0)
-        return FAIL(error, EXIT_USAGE,
-                    "%s takes numbers from 1 to %" G_GINT64_FORMAT " with this model, not \"%s\"",
-                    flag, count, text);
-    *index = number - 1;
-    return true;
 }
 
 static bool read_removed(cli_job *job, const char *list, GError **error)
@@ -89,7 +81,7 @@ static bool read_task(cli_job *job, const char *const *values, GError **error)
     if (values[FLAG_CLUSTER] && values[FLAG_MEMBERSHIPS])
         return FAIL(error, EXIT_USAGE,
                     "--memberships covers every cluster, and takes no --cluster");
-    if (values[FLAG_PREDICT] && !has_array(job, "regression_center"))
+    if (values[FLAG_PREDICT] && !is_kind(job, "regression") && !is_kind(job, "pursuit"))
         return FAIL(error, EXIT_USAGE,
                     "--predict needs a model fitted with --criteria, by rpca or local-rpca");
     if (values[FLAG_CLUSTER] && !read_index("--cluster", values[FLAG_CLUSTER],
@@ -152,7 +144,7 @@ static bool read_rows(cli_job *job, cli_input *input, const cli_selection *selec
 {
     GPtrArray *columns = job->schema.columns;
     bool gated = job->task == TASK_MEMBERSHIPS && has_array(job, "gate_center");
-    bool needed = !gated && has_array(job, "criteria_unmixing");
+    bool needed = !gated && is_kind(job, "residual");
     if (!gated && !needed && job->schema.named)
         columns_drop_criteria(columns);
     if (!select_for_model(input, selection, &job->schema, needed, error))

@@ -18,11 +18,10 @@ const cli_flag own_flags[FLAGS] = {
                             "Columns whose numbers are categories. Words need no flag."},
     [FLAG_OUTPUT] = {"output", "FILE", READERS,
                      "Or -o. The file to write; a failed run leaves it as it was."},
-    [FLAG_PROJECTION] = {"projection", "whiten|rpca|fcv|local-rpca|residual-pca", VERB_FIT,
+    [FLAG_PROJECTION] = {"projection", "STAGE", VERB_FIT,
                          "The first stage. Default: whiten; rpca with --criteria; fcv with "
                          "--clusters; local-rpca with both."},
-    [FLAG_ROTATION] = {"rotation", "fastica|infomax|nonlinear-pca|none", VERB_FIT,
-                       "The second stage. Default: fastica."},
+    [FLAG_ROTATION] = {"rotation", "STAGE", VERB_FIT, "The second stage. Default: fastica."},
     [FLAG_DRY_RUN] = {"dry-run", nullptr, VERB_FIT,
                       "Read the file, list its columns as they were understood, and stop."},
     [FLAG_MEMBERSHIPS] = {"memberships", nullptr, VERB_APPLY,
@@ -30,7 +29,11 @@ const cli_flag own_flags[FLAGS] = {
     [FLAG_PREDICT] = {"predict", nullptr, VERB_APPLY, "Write the criteria, as predicted."},
     [FLAG_REMOVE] = {"remove", "COMPONENTS", VERB_APPLY,
                      "Write the variables without these components: 1,3 for IC1 and IC3."},
-    [FLAG_CLUSTER] = {"cluster", "NUMBER", VERB_APPLY, "Use this cluster alone, counted from 1."},
+    [FLAG_CLUSTER] = {"cluster", "NUMBER", VERB_APPLY | VERB_SHOW,
+                      "Use this cluster alone, counted from 1."},
+    [FLAG_OPTIONS] = {"options", nullptr, VERB_SHOW,
+                      "List every option that the model's stages read."},
+    [FLAG_ARRAY] = {"array", "NAME", VERB_SHOW, "Write one of the model's arrays as CSV."},
     [FLAG_SEPARATOR] = {"separator", "CHARACTER|tab|space", READERS,
                         "What parts the cells. Default: found from the table."},
     [FLAG_DECIMAL] = {"decimal", "point|comma", READERS,
@@ -47,11 +50,6 @@ bool verb_takes_option(cli_verb verb, const ica_option *option)
 {
     static const char *const for_apply[] = {"missing", "threads", "instruction_set", nullptr};
     return verb == VERB_FIT || (verb == VERB_APPLY && g_strv_contains(for_apply, option->key));
-}
-
-char *hyphenated(const char *key)
-{
-    return g_strdelimit(g_strdup(key), "_", '-');
 }
 
 /* getopt_long gives a flag's id, or for an option FLAGS + its index, added to this. */
@@ -154,10 +152,30 @@ static bool read_flags(cli_arguments *arguments, cli_verb verb, int argc, char *
     return true;
 }
 
+char *flag_value(flag_id id)
+{
+    if (id != FLAG_ROTATION)
+        return id == FLAG_PROJECTION ? stage_names(ICA_STAGE_PROJECTION)
+                                     : g_strdup(own_flags[id].value);
+    g_autofree char *names = stage_names(ICA_STAGE_ROTATION);
+    return g_strconcat(names, "|none", nullptr);
+}
+
 bool refuse_flag_value(flag_id id, const char *text, GError **error)
 {
-    return FAIL(error, EXIT_USAGE, "--%s takes %s, not \"%s\"", own_flags[id].name,
-                own_flags[id].value, text);
+    g_autofree char *value = flag_value(id);
+    return FAIL(error, EXIT_USAGE, "--%s takes %s, not \"%s\"", own_flags[id].name, value, text);
+}
+
+bool read_index(const char *flag, const char *text, int64_t count, int64_t *index, GError **error)
+{
+    gint64 number;
+    if (!g_ascii_string_to_signed(text, 10, 1, MAX(count, 1), &number, nullptr) || count == 0)
+        return FAIL(error, EXIT_USAGE,
+                    "%s takes numbers from 1 to %" G_GINT64_FORMAT " with this model, not \"%s\"",
+                    flag, count, text);
+    *index = number - 1;
+    return true;
 }
 
 static bool read_dialect(const char *const *values, cli_dialect *dialect, GError **error)

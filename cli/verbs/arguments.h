@@ -2,6 +2,7 @@
 #ifndef CLI_VERBS_ARGUMENTS_H
 #define CLI_VERBS_ARGUMENTS_H
 
+#include "data/stages.h"
 #include "reading/selection.h"
 
 typedef enum cli_verb { VERB_FIT = 1, VERB_APPLY = 2, VERB_SHOW = 4 } cli_verb;
@@ -16,6 +17,8 @@ typedef enum flag_id {
     FLAG_PREDICT,
     FLAG_REMOVE,
     FLAG_CLUSTER,
+    FLAG_OPTIONS,
+    FLAG_ARRAY,
     FLAG_SEPARATOR,
     FLAG_DECIMAL,
     FLAG_HEADER,
@@ -33,14 +36,18 @@ typedef struct cli_flag {
 
 extern const cli_flag own_flags[FLAGS];
 
+/* What a flag takes, or nullptr. The result is the caller's. */
+char *flag_value(flag_id id);
+
 /* Fails, saying what the flag takes. */
 [[nodiscard]] bool refuse_flag_value(flag_id id, const char *text, GError **error);
 
+/* Reads a number that counts from 1, as the report does, into an index. */
+[[nodiscard]] bool read_index(const char *flag, const char *text, int64_t count, int64_t *index,
+                              GError **error);
+
 /* Every option of the library is a flag of `fit`; a few are flags of `apply` too. */
 bool verb_takes_option(cli_verb verb, const ica_option *option);
-
-/* A key of the library's as a user types it, with hyphens. The result is the caller's. */
-char *hyphenated(const char *key);
 
 typedef struct cli_arguments {
     ica_ctx *ctx;              /* holds the library's options */

@@ -77,31 +77,39 @@ static void list_columns(const GPtrArray *columns, const cli_dataset *data)
     }
 }
 
-static int64_t choose_starts(const cli_arguments *arguments, const ica_model *base, int64_t rows)
+static int64_t default_starts(const ica_model *base, int64_t rows)
 {
-    int64_t starts = 1;
-    if (g_hash_table_contains(arguments->options_given, "initial_rotation"))
-        return 1;
-    if (g_hash_table_contains(arguments->options_given, "restarts"))
-        return ica_get_int(arguments->ctx, "restarts", &starts) == ICA_OK ? starts : 1;
     double cost = 1;
     for (int64_t cluster = 0; cluster < ica_model_clusters(base); cluster++)
         cost += (double)rows * pow((double)ica_model_components(base, cluster), 2);
-    starts = (int64_t)fmin(RESTART_BUDGET / cost, MOST_DEFAULT_STARTS);
+    int64_t starts = (int64_t)fmin(RESTART_BUDGET / cost, MOST_DEFAULT_STARTS);
     return starts >= FEWEST_USEFUL_STARTS ? starts : 1;
+}
+
+/* Leaves `*starts` at 0 where the rotation has none, or a word stands for their number. */
+static ica_status choose_starts(const cli_arguments *arguments, const ica_model *base, int64_t rows,
+                                int64_t *starts)
+{
+    if (g_hash_table_contains(arguments->options_given, "initial_rotation"))
+        *starts = 1;
+    else if (!g_hash_table_contains(arguments->options_given, "restarts"))
+        *starts = default_starts(base, rows);
+    else if (ica_get_int(arguments->ctx, "restarts", starts) != ICA_OK)
+        return ICA_OK;
+    return ica_set_int(arguments->ctx, "restarts", *starts);
 }
 
 static ica_status run_stages(const cli_arguments *arguments, cli_method method,
                              const ica_data *data, int64_t rows, int64_t *starts, ica_model **model)
 {
     ica_ctx *ctx = arguments->ctx;
-    ica_status status = method.projection->project(ctx, data, model);
+    ica_status status = ica_fit(ctx, method.projection->name, data, nullptr, model);
     if (status != ICA_OK || !method.rotation)
         return status;
     g_autoptr(ica_model) base = g_steal_pointer(model);
-    *starts = choose_starts(arguments, base, rows);
-    status = ica_set_int(ctx, "restarts", *starts);
-    return status == ICA_OK ? method.rotation->rotate(ctx, data, base, model) : status;
+    if (stage_reads(method.rotation, "restarts"))
+        status = choose_starts(arguments, base, rows, starts);
+    return status == ICA_OK ? ica_fit(ctx, method.rotation->name, data, base, model) : status;
 }
 
 /* Appends one cluster's correlations, in the form that a schema has them. */

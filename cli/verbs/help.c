@@ -38,8 +38,10 @@ void print_flags(cli_verb verb)
 {
     printf("\nFlags:\n");
     for (int id = 0; id < FLAGS; id++)
-        if (own_flags[id].verbs & verb)
-            print_entry(own_flags[id].name, own_flags[id].value, own_flags[id].help);
+        if (own_flags[id].verbs & verb) {
+            g_autofree char *value = flag_value(id);
+            print_entry(own_flags[id].name, value, own_flags[id].help);
+        }
     if (verb == VERB_SHOW)
         return;
     printf("\nCOLUMNS are names, numbers from 1 or ranges, separated by commas: date,3,7-9.\n"

@@ -6,10 +6,11 @@
 #include "verbs/arguments.h"
 
 typedef struct cli_method {
-    const cli_stage *projection;
-    const cli_stage *rotation; /* nullptr for none */
+    const ica_stage *projection;
+    const ica_stage *rotation; /* nullptr for none */
 } cli_method;
 
+/* Refuses an option that neither stage reads. */
 [[nodiscard]] bool method_choose(const cli_arguments *arguments, cli_method *method,
                                  GError **error);
 
