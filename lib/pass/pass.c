@@ -23,6 +23,7 @@ enum { BATCH_BYTES = 2 << 20 };
 typedef struct workspace {
     alignas(ICAI_ALIGNMENT) icai_tile tile;
     icai_lookahead ahead;
+    int64_t reached;   /* the end of the last chunk */
     int64_t failed_at; /* the first row of the tile that failed, or INT64_MAX */
     icai_bad_cell bad; /* it has no name if the fault was in a result */
 } workspace;
@@ -46,6 +47,7 @@ typedef struct engine {
 
     const icai_table *table; /* the rows now being summed, from `begin` up to `end` */
     int64_t begin, end;
+    const icai_batch *earlier; /* a reader's rows before those, if the pass has a history */
     alignas(ICAI_ALIGNMENT) atomic_int_fast64_t next_chunk;
     atomic_int_fast64_t chunks_added;
     atomic_flag adding;
@@ -106,23 +108,33 @@ static icai_lookahead memory_of_tile(const engine *e, int64_t first)
         start = x->data;
         row_bytes = x->cols * icai_type_size(x->type);
     }
-    if (!start || first >= e->end)
+    if (!start || first < e->begin || first >= e->end || e->pass->wants)
         return (icai_lookahead){};
     start += (first - e->begin) * row_bytes;
     return (icai_lookahead){start, start + icai_min(ICAI_TILE, e->end - first) * row_bytes};
 }
 
-static void visit_chunk(engine *e, workspace *own, int64_t first, int64_t end)
+static bool load(const engine *e, workspace *own)
+{
+    if (own->tile.first < e->begin)
+        return icai_load_tile(e->rows, &e->earlier->table, e->earlier->first, &own->tile,
+                              &own->bad);
+    return e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, &own->tile, &own->bad);
+}
+
+static void visit_tiles(engine *e, workspace *own, int64_t first, int64_t end)
 {
     icai_tile *tile = &own->tile;
     for (; first < end && !icai_is_cancelled(e->call->ctx); first += ICAI_TILE) {
         tile->first = first;
         tile->count = icai_min(ICAI_TILE, end - first);
         tile->rows = icai_round_up(tile->count, ICAI_STRIP);
+        if (e->pass->wants && !e->pass->wants(e->pass->job, first, tile->count))
+            continue;
         /* Past its chunk a worker can only guess that the others will each take one. */
         int64_t skipped = first + ICAI_TILE < end ? 0 : (e->workers - 1) * e->chunk_rows;
         own->ahead = memory_of_tile(e, first + ICAI_TILE + skipped);
-        bool loaded = e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, tile, &own->bad);
+        bool loaded = load(e, own);
         if (loaded)
             own->bad.name = nullptr;
         if (!loaded || !e->pass->visit(e->pass->job, tile)) {
@@ -131,6 +143,18 @@ static void visit_chunk(engine *e, workspace *own, int64_t first, int64_t end)
             return;
         }
     }
+}
+
+static void visit_chunk(engine *e, workspace *own, int64_t first, double *results)
+{
+    int64_t lead_in = first - icai_round_up(e->pass->history, ICAI_TILE);
+    own->tile.sums = own->tile.maxima = nullptr;
+    visit_tiles(e, own, icai_max(own->reached, lead_in), first);
+    clear(e->pass, results);
+    own->tile.sums = results;
+    own->tile.maxima = results + e->pass->sums;
+    own->reached = icai_min(first + e->chunk_rows, e->end);
+    visit_tiles(e, own, first, own->reached);
 }
 
 /* Chunks are claimed in order and always finished, so the first bad cell is the one reported. */
@@ -146,11 +170,7 @@ static void work(void *shared, int64_t worker)
             add_finished_chunks(e);
         }
         slot *place = &e->slots[chunk % e->slot_count];
-        workspace *own = &e->workspaces[worker];
-        clear(e->pass, place->values);
-        own->tile.sums = place->values;
-        own->tile.maxima = place->values + e->pass->sums;
-        visit_chunk(e, own, first, icai_min(first + e->chunk_rows, e->end));
+        visit_chunk(e, &e->workspaces[worker], first, place->values);
         place->full = true;
         add_finished_chunks(e);
         if (worker == 0)
@@ -200,12 +220,16 @@ static int64_t stream(engine *e)
 {
     int64_t chunks =
         icai_max(2 * e->workers, BATCH_BYTES / icai_row_bytes(e->rows) / e->chunk_rows);
+    chunks = icai_max(chunks, icai_divide_up(e->pass->history, e->chunk_rows));
     int64_t capacity = e->pass->first_tile ? ICAI_TILE : chunks * e->chunk_rows;
-    icai_batch batches[] = {icai_new_batch(e->call, e->rows, capacity),
-                            icai_new_batch(e->call, e->rows, capacity)};
+    int64_t held = e->pass->history > 0 ? 3 : 2;
+    icai_batch *batches = ICAI_NEW(e->call, icai_batch, held);
+    for (int64_t i = 0; i < held; i++)
+        batches[i] = icai_new_batch(e->call, e->rows, capacity);
     icai_require(e->call, icai_fill_batch(e->call, e->rows, 0, &batches[0]));
     for (int64_t turn = 0;; turn++) {
-        icai_batch *now = &batches[turn % 2], *next = &batches[1 - turn % 2];
+        icai_batch *now = &batches[turn % held], *next = &batches[(turn + 1) % held];
+        e->earlier = &batches[(turn + held - 1) % held];
         int64_t end = now->first + now->table.x.rows;
         bool last = now->table.x.rows < capacity || e->pass->first_tile;
         begin_rows(e, &now->table, now->first, now->table.x.rows);
@@ -237,6 +261,9 @@ static void allocate_workspaces(engine *e)
     for (workspace *own = e->workspaces; own < e->workspaces + e->workers; own++) {
         double *room =
             icai_raw_scratch(call, (loaded + e->pass->scratch) * ICAI_TILE, sizeof *room);
+        if (e->pass->history > 0)
+            memset(ICAI_COLUMN(room, loaded), 0,
+                   (size_t)e->pass->scratch * ICAI_TILE * sizeof *room);
         own->failed_at = INT64_MAX;
         own->tile = (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
                                 .weights = room,

@@ -21,6 +21,14 @@ typedef struct icai_pass {
     int64_t work;    /* operations for each row, roughly */
     bool first_tile; /* visit no more than that on each rank */
 
+    /* A job that looks this many rows back is given this rank's tiles in order, with scratch that
+     * starts as zeros and is left alone. Where a thread has not visited those rows, it is first
+     * given their tiles as a lead-in, with NULL for the sums. */
+    int64_t history;
+
+    /* Unless NULL, it says whether the tile of these rows is worth loading. */
+    bool (*wants)(const void *job, int64_t first, int64_t count);
+
     /* If the job has its own copy of the rows, tile after tile, none are loaded. */
     const void *copy;
     int64_t copy_row_bytes;

@@ -1,0 +1,197 @@
+#include "pass/lagged.h"
+
+#include "core/ranks.h"
+#include "linalg/dense.h"
+
+/* Enough that a pause in a recording spoils only some of them. */
+constexpr int64_t STRETCHES = 8;
+
+/* A tile's columns are the outputs times the root of each row's weight, and then that root. */
+typedef struct lagging {
+    const icai_signal *signal;
+    icai_lag_spec spec;
+    const icai_kernels *kernels; /* of the spec's precision */
+    icai_mat matrix;             /* from r to y */
+    int64_t columns;
+    int64_t history;         /* the longest lag */
+    int64_t stretch, period; /* a row counts if it is in the first `stretch` of its period */
+    int64_t sums_each;       /* for each lag: the products, then the pairs' weight */
+    icai_mat tail;           /* the columns of this rank's last `history` rows */
+    icai_mat halo;           /* and of those before its first */
+} lagging;
+
+/* A thread's scratch. */
+typedef struct layout {
+    int64_t *window_end; /* the row after the last in the window */
+    double *y;
+    void *now, *then; /* y in the spec's precision, and the same some lag before */
+    char *window;     /* for each column, `history` rows and then a tile's */
+    double *rest;
+    int64_t size; /* in columns */
+} layout;
+
+static layout layout_of(const lagging *job, double *scratch)
+{
+    int64_t n = job->columns, rest = 1 + n * (4 + icai_divide_up(job->history, ICAI_TILE));
+    if (!scratch)
+        return (layout){
+            .size = rest + icai_max(job->matrix.cols, icai_rule_scratch(job->signal->part.rule))};
+    return (layout){(int64_t *)scratch,
+                    ICAI_COLUMN(scratch, 1),
+                    ICAI_COLUMN(scratch, 1 + n),
+                    ICAI_COLUMN(scratch, 1 + 2 * n),
+                    (char *)ICAI_COLUMN(scratch, 1 + 3 * n),
+                    .rest = ICAI_COLUMN(scratch, rest)};
+}
+
+static bool meets_a_stretch(const void *shared, int64_t first, int64_t count)
+{
+    const lagging *job = shared;
+    int64_t place = (job->signal->part.rows->first + first) % job->period;
+    return place < job->stretch || place + count > job->period;
+}
+
+static void fill_outputs(const lagging *job, const icai_tile *tile, const layout *own)
+{
+    const icai_signal *signal = job->signal;
+    double *roots = ICAI_COLUMN(own->y, job->matrix.rows);
+    tile->kernels->roots(icai_part_weights(&signal->part, tile, own->rest), tile->rows, roots);
+    int64_t place = (signal->part.rows->first + tile->first) % job->period;
+    for (int64_t j = 0; job->stretch < job->period && j < tile->rows; j++) {
+        roots[j] = place < job->stretch ? roots[j] : 0;
+        place = place + 1 < job->period ? place + 1 : 0;
+    }
+    tile->kernels->center(tile->values, job->matrix.cols,
+                          (icai_frame){signal->center.values, signal->scale.values}, roots,
+                          tile->rows, own->rest);
+    tile->kernels->combine(job->matrix.values, job->matrix.rows, job->matrix.cols, own->rest,
+                           tile->rows, own->y, tile->ahead);
+}
+
+static bool meets_the_tail(const void *shared, int64_t first, int64_t count)
+{
+    const lagging *job = shared;
+    return first + count > job->signal->part.rows->count - job->history;
+}
+
+static bool keep_tail(const void *shared, const icai_tile *tile)
+{
+    const lagging *job = shared;
+    layout own = layout_of(job, tile->scratch);
+    fill_outputs(job, tile, &own);
+    int64_t offset = tile->first - (job->signal->part.rows->count - job->history);
+    for (int64_t col = 0; col < job->columns; col++)
+        for (int64_t j = icai_max(0, -offset); j < tile->count; j++)
+            ICAI_AT(job->tail, col, offset + j) = ICAI_COLUMN(own.y, col)[j];
+    return true;
+}
+
+/* The halo may reach through several ranks that have few rows. */
+static void fill_halo(icai_call *call, lagging *job, int64_t scratch)
+{
+    int64_t size = job->columns * job->history, ranks = call->ranks.size;
+    icai_mat tails = icai_zeros(call, ranks, size + 1);
+    job->tail = icai_mat_over(&ICAI_AT(tails, call->ranks.rank, 0), job->columns, job->history);
+    ICAI_AT(tails, call->ranks.rank, size) = (double)job->signal->part.rows->count;
+    icai_run_pass(call, job->signal->part.rows,
+                  &(icai_pass){keep_tail, job, .scratch = scratch, .wants = meets_the_tail});
+    icai_sum_over_ranks(call, tails.values, ranks * (size + 1));
+    for (int64_t rank = call->ranks.rank - 1, missing = job->history; rank >= 0; rank--) {
+        int64_t count = icai_min(missing, (int64_t)ICAI_AT(tails, rank, size));
+        icai_mat tail = icai_mat_over(&ICAI_AT(tails, rank, 0), job->columns, job->history);
+        missing -= count;
+        icai_assign(icai_col_range(job->halo, missing, count),
+                    icai_col_range(tail, job->history - count, count));
+    }
+}
+
+/* Moves the window on to this tile. Rows that the thread was not given are in no stretch, or lie
+ * further back than a lead-in. */
+static void slide_window(const lagging *job, const icai_tile *tile, const layout *own)
+{
+    int64_t size = job->kernels->size, length = job->history + ICAI_TILE;
+    int64_t moved = icai_min(tile->first + ICAI_TILE - *own->window_end, length);
+    int64_t kept = icai_min(length - moved, job->history);
+    for (int64_t col = 0; col < job->columns; col++) {
+        char *column = own->window + col * length * size;
+        memmove(column, column + moved * size, (size_t)(kept * size));
+        memset(column + kept * size, 0, (size_t)((job->history - kept) * size));
+        for (int64_t j = 0; j < job->halo.cols - tile->first; j++) {
+            double value = ICAI_AT(job->halo, col, tile->first + j);
+            if (job->spec.precision == ICA_FLOAT32)
+                ((float *)column)[j] = (float)value;
+            else
+                ((double *)column)[j] = value;
+        }
+        memcpy(column + job->history * size, (char *)own->now + col * ICAI_TILE * size,
+               (size_t)(tile->rows * size));
+    }
+    *own->window_end = tile->first + ICAI_TILE;
+}
+
+static void add_lag(const lagging *job, const icai_tile *tile, const layout *own, int64_t lag,
+                    double *sums)
+{
+    const icai_kernels *kernels = job->kernels;
+    int64_t size = kernels->size, outputs = job->matrix.rows, rows = tile->rows;
+    for (int64_t col = 0; col < job->columns; col++) {
+        char *now = (char *)own->now + col * ICAI_TILE * size;
+        char *then = (char *)own->then + col * ICAI_TILE * size;
+        memcpy(then, own->window + (col * (job->history + ICAI_TILE) + job->history - lag) * size,
+               (size_t)(rows * size));
+        if (job->spec.diagonal || col == outputs)
+            kernels->cross(now, 1, then, 1, rows, sums + job->sums_each - job->columns + col,
+                           tile->ahead);
+    }
+    if (!job->spec.diagonal)
+        kernels->cross(own->now, outputs, own->then, outputs, rows, sums, tile->ahead);
+}
+
+static bool lag_tile(const void *shared, const icai_tile *tile)
+{
+    const lagging *job = shared;
+    layout own = layout_of(job, tile->scratch);
+    fill_outputs(job, tile, &own);
+    job->kernels->center(own.y, job->columns, (icai_frame){}, nullptr, tile->rows, own.now);
+    slide_window(job, tile, &own);
+    for (int64_t k = 0; tile->sums && k < job->spec.count; k++)
+        add_lag(job, tile, &own, job->spec.lags[k], tile->sums + k * job->sums_each);
+    return true;
+}
+
+icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, icai_mat w,
+                                 icai_lag_spec spec)
+{
+    icai_rows *rows = signal->part.rows;
+    int64_t products = spec.diagonal ? w.rows : w.rows * w.rows;
+    lagging job = {signal,
+                   spec,
+                   icai_kernels_for(call->ctx, spec.precision),
+                   icai_product(call, w, signal->whitener),
+                   .columns = w.rows + 1,
+                   .history = icai_max(1, spec.lags[spec.count - 1]),
+                   .stretch = 1,
+                   .period = 1,
+                   .sums_each = products + 1};
+    bool stretches = spec.most_rows > 0 && spec.most_rows < rows->total;
+    if (stretches) {
+        job.stretch = icai_divide_up(spec.most_rows, STRETCHES);
+        job.period = icai_divide_up(rows->total, STRETCHES);
+    }
+    icai_pass pass = {lag_tile,
+                      &job,
+                      .sums = spec.count * job.sums_each,
+                      .scratch = layout_of(&job, nullptr).size,
+                      .work =
+                          (2 * w.rows * job.matrix.cols + spec.count * (products + 4 * w.rows)) *
+                          job.stretch / job.period,
+                      .history = job.history,
+                      .wants = stretches ? meets_a_stretch : nullptr};
+    if (call->ranks.size > 1) {
+        job.halo = icai_zeros(call, job.columns, job.history);
+        fill_halo(call, &job, pass.scratch);
+    }
+    icai_mat sums = icai_mat_over(icai_run_pass(call, rows, &pass), spec.count, job.sums_each);
+    return icai_scale_rows_cols(call, icai_reciprocals(call, icai_col(sums, products)),
+                                icai_col_range(sums, 0, products), ICAI_NONE);
+}
