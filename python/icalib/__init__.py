@@ -20,7 +20,9 @@ from ._estimators.varieties import FuzzyCVarieties
 from ._estimators.whitening import Whitening
 from ._files import load
 from ._model import Model
-from ._stages import ICAWarning, describe_options, fit, fuzzy_kurtosis
+from ._stages import fit, fuzzy_kurtosis
+from ._tables import describe_options, describe_stages
+from ._warnings import ICAWarning
 
 __version__: str = _lib.ica_version().decode()
 
@@ -37,6 +39,7 @@ __all__ = [
     "ResidualPCA",
     "Whitening",
     "describe_options",
+    "describe_stages",
     "fastica",
     "fit",
     "fuzzy_kurtosis",

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.float32): 1, np.dtype(np.float64): 2}
+STAGE_ROTATION = 2
 
 
 class Matrix(Structure):
@@ -72,12 +73,23 @@ class Array(Structure):
     _fields_ = (("name", c_char_p), ("per_cluster", c_int), ("shape", c_char_p), ("help", c_char_p))
 
 
+class Stage(Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("kind", c_int),
+        ("needs_criteria", c_int),
+        ("title", c_char_p),
+        ("options", POINTER(c_char_p)),
+    )
+
+
+class Setting(Structure):
+    _fields_ = (("stage", c_char_p), ("key", c_char_p), ("value", c_char_p))
+
+
 ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_void_p)
 ReadCallback = CFUNCTYPE(c_int, c_void_p, POINTER(Block), POINTER(c_int64))
 SumCallback = CFUNCTYPE(c_int, c_void_p, POINTER(c_double), c_int64)
-
-PROJECTIONS = ("whiten", "rpca", "fcv", "local_rpca", "residual_pca")
-ROTATIONS = ("fastica", "infomax", "nonlinear_pca")
 
 _CTX = _DATA = _MODEL = c_void_p
 _OUT = POINTER(c_void_p)
@@ -86,8 +98,7 @@ _VIEW = POINTER(Matrix)
 
 # Functions that take a context first and return a status, by their other arguments.
 _FALLIBLE: dict[str, tuple[Any, ...]] = {
-    **dict.fromkeys(PROJECTIONS, (_DATA, _OUT)),
-    **dict.fromkeys(ROTATIONS, (_DATA, _MODEL, _OUT)),
+    "fit": (c_char_p, _DATA, _MODEL, _OUT),
     "ctx_set_ranks": (c_int64, c_int64, SumCallback, c_void_p),
     "set_int": (c_char_p, c_int64),
     "set_real": (c_char_p, c_double),
@@ -106,6 +117,7 @@ _FALLIBLE: dict[str, tuple[Any, ...]] = {
     "fuzzy_kurtosis": (_VIEW, _VIEW, _VIEW),
     "model_shape": (_MODEL, c_int64, c_char_p, _SIZE, _SIZE),
     "model_get": (_MODEL, c_int64, c_char_p, _VIEW),
+    "model_from_matrices": (_VIEW, _VIEW, _VIEW, _OUT),
     "model_with_names": (_MODEL, POINTER(c_char_p), c_int64, _OUT),
     "model_with_metadata": (_MODEL, c_char_p, c_void_p, c_int64, _OUT),
     "model_save": (_MODEL, c_char_p),
@@ -123,6 +135,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ctx_free": (None, _CTX),
     "ctx_message": (c_char_p, _CTX),
     "ctx_set_progress": (None, _CTX, ProgressCallback, c_void_p),
+    "stage_at": (POINTER(Stage), c_int64),
     "option_at": (POINTER(Option), c_int64),
     "array_at": (POINTER(Array), c_int64),
     "flag_name": (c_char_p, c_uint32),
@@ -135,6 +148,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "model_components": (c_int64, _MODEL, c_int64),
     "model_projection": (c_char_p, _MODEL),
     "model_rotation": (c_char_p, _MODEL),
+    "model_kind": (c_char_p, _MODEL),
+    "model_release": (c_char_p, _MODEL),
+    "model_setting_at": (POINTER(Setting), _MODEL, c_int64),
     "model_flags": (c_uint32, _MODEL),
     "model_name": (c_char_p, _MODEL, c_int64),
     "model_metadata": (c_void_p, _MODEL, c_char_p, _SIZE),
@@ -186,3 +202,8 @@ def view(array: Floats) -> Matrix:
     size = array.itemsize
     kind = ELEMENT_TYPES[array.dtype]
     return Matrix(array.ctypes.data, rows, cols, down // size, across // size, kind)
+
+
+def views(arrays: Any) -> list[Matrix | None]:
+    """A view of each array, with None for None."""
+    return [None if array is None else view(array) for array in arrays]

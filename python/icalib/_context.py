@@ -1,18 +1,18 @@
 """Contexts: options, errors, and the callbacks that run inside the library."""
 
-import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import c_void_p
 from functools import partial
 from numbers import Integral, Real
-from types import FrameType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from ._abi import Progress, ProgressCallback, SumCallback, c_index, c_text, lib, view
+from ._signals import GuardedHandlers
+from ._threads import thread_limit
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
@@ -25,13 +25,8 @@ _EXCEPTIONS: dict[bytes, type[Exception]] = {
     b"ICA_ERR_IO": OSError,
 }
 
-# The signals whose handlers commonly raise: Ctrl-C, time limits and schedulers' notices.
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGUSR1)
-
 _NO_PROGRESS = ProgressCallback()
 _NO_SUM = SumCallback()
-
-Handler = Callable[[int, FrameType | None], Any]
 
 
 class OptionError(ValueError):
@@ -63,14 +58,20 @@ class Context:
 
     @classmethod
     def borrow(cls, options: Mapping[str, Any] | None = None) -> "Context":
-        """Take a context with these options, and all others at their defaults."""
+        """Take a context with these options, and all others at their defaults.
+
+        A call that reads rows passes options, if only none, so that the limit on threads holds.
+        """
         try:
             context = cls._idle.pop()
         except IndexError:
             context = cls()
-        for key, value in (options or {}).items():
-            if value is not None:
-                context.set(key, value)
+        if options is not None:
+            if options.get("threads") is None and (limit := thread_limit()):
+                context.set("threads", limit)
+            for key, value in options.items():
+                if value is not None:
+                    context.set(key, value)
         return context
 
     def __enter__(self) -> Self:
@@ -139,24 +140,16 @@ class Context:
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
-        """Let a signal's exception, such as KeyboardInterrupt, end the calls made inside.
-
-        Python runs a pending handler on entering a callback, before any ``try`` there could
-        catch what it raises. So the handlers themselves are guarded for the while.
-        """
-        handlers: dict[int, Handler] = {}
+        """Let a signal's exception, such as KeyboardInterrupt, end the calls made inside."""
         try:
             if threading.current_thread() is threading.main_thread():
-                for number in _SIGNALS:
-                    if callable(handler := signal.getsignal(number)):
-                        handlers[number] = handler
-                        signal.signal(number, self.guard(handler))
                 lib.ica_ctx_set_progress(self.handle, self._poll, None)
-            yield
+                with GuardedHandlers(self.guard):
+                    yield
+            else:
+                yield
         finally:
             lib.ica_ctx_set_progress(self.handle, _NO_PROGRESS, None)
-            for restored, original in handlers.items():
-                signal.signal(restored, original)
         if self.raised:
             raise self.raised[0]
 
@@ -199,15 +192,3 @@ class Context:
 def _poll(raised: list[BaseException], _user: int, _progress: int) -> int:
     """The quiet progress callback: entering it lets Python run its signal handlers."""
     return len(raised)
-
-
-@contextmanager
-def failing_together(comm: "Comm") -> Iterator[None]:
-    """Raise on every rank if the block raises on one, so that none is left waiting in a sum."""
-    try:
-        yield
-    except Exception as error:
-        comm.allgather(f"rank {comm.Get_rank()}: {error}")
-        raise
-    if failures := [failure for failure in comm.allgather(None) if failure]:
-        raise ValueError(failures[0])

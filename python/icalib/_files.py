@@ -2,31 +2,14 @@
 
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
-from ._estimators.base import METADATA_KEY, Estimator
+from ._estimators.base import FIT_KEY, METADATA_KEY, Estimator
 from ._estimators.fastica import FastICA
-from ._estimators.infomax import Infomax
 from ._estimators.local_ica import LocalICA
-from ._estimators.local_regression_pca import LocalRegressionPCA
-from ._estimators.nonlinear_pca import NonlinearPCA
-from ._estimators.regression_pca import RegressionPCA
-from ._estimators.residual_pca import ResidualPCA
-from ._estimators.varieties import FuzzyCVarieties
-from ._estimators.whitening import Whitening
+from ._frames import Categories
 from ._model import Model
-
-# Any other pair of stages is a LocalICA.
-_BY_STAGES: dict[tuple[str, ...], type[Estimator]] = {
-    ("whiten",): Whitening,
-    ("rpca",): RegressionPCA,
-    ("fcv",): FuzzyCVarieties,
-    ("local_rpca",): LocalRegressionPCA,
-    ("residual_pca",): ResidualPCA,
-    ("whiten", "fastica"): FastICA,
-    ("whiten", "infomax"): Infomax,
-    ("whiten", "nonlinear_pca"): NonlinearPCA,
-}
 
 
 def load(path: str | os.PathLike[str]) -> Estimator:
@@ -36,17 +19,50 @@ def load(path: str | os.PathLike[str]) -> Estimator:
     """
     model = Model.load(path)
     try:
-        note = json.loads(model.metadata(METADATA_KEY) or b"{}")
-        kind = LocalICA if note.get("class") == "LocalICA" else _BY_STAGES.get(model.stages)
-        estimator = (kind or LocalICA)()
-        parameters = {**_evident_parameters(model), **note.get("parameters", {})}
+        return _estimator_for(model, json.loads(model.metadata(METADATA_KEY) or b"{}"))
     except (AttributeError, TypeError, ValueError, RecursionError) as error:
         raise ValueError(f"the metadata {METADATA_KEY} in {path} is damaged: {error}") from None
+
+
+def _estimator_for(model: Model, note: dict[str, Any]) -> Estimator:
+    embedded = model.metadata(FIT_KEY)
+    fit = model if embedded is None else Model.from_bytes(embedded)
+    estimator = _class_for(fit, note.get("class"))()
+    parameters = {**_evident_parameters(fit), **note.get("parameters", {})}
     known = estimator.get_params().keys()
     estimator.set_params(**{name: value for name, value in parameters.items() if name in known})
     dtype = "float32" if note.get("dtype") == "float32" else "float64"
     estimator._adopt(model, dtype, flat_y=note.get("flat_y") is True)
+    if fit is not model:
+        estimator._fit_model_ = fit
+    x_categories, y_categories = map(_categories, note.get("categories", ([], [])))
+    names = model.names and model.names[: model.n_features]
+    estimator._remember_columns(note.get("labels", names), (x_categories, y_categories))
     return estimator
+
+
+def _categories(columns: Any) -> Categories:
+    return [None if column is None else list(map(str, column)) for column in columns]
+
+
+def _class_for(model: Model, name: str | None) -> type[Estimator]:
+    """The class that saved a model, or else the first that runs its stages."""
+    stages = model.stages
+    if stages[0] in ("whiten", "imported"):
+        stages = stages[1:] or stages
+    # A class that names no stages chooses them as it fits.
+    able = [kind for kind in _subclasses(Estimator) if kind._STAGES in (stages, ())]
+    named = (kind for kind in able if kind.__name__ == name)
+    matching = (kind for kind in able if kind._STAGES)
+    return next(named, None) or next(matching, FastICA if stages == ("imported",) else LocalICA)
+
+
+def _subclasses(base: type[Estimator]) -> Iterator[type[Estimator]]:
+    """The package's own estimators, without the classes that they build on."""
+    for kind in base.__subclasses__():
+        if "__init__" in vars(kind) and kind.__module__.startswith(f"{__package__}."):
+            yield kind
+        yield from _subclasses(kind)
 
 
 def _evident_parameters(model: Model) -> dict[str, Any]:

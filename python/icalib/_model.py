@@ -2,34 +2,21 @@
 
 import operator
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from ctypes import c_char_p, c_int64, c_void_p, create_string_buffer, string_at
-from functools import cached_property
-from itertools import count, takewhile
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from ._abi import Floats, Matrix, c_index, c_text, is_viewable, lib, view
+from ._abi import Floats, Matrix, c_index, c_text, lib, view, views
+from ._applying import Step, apply
+from ._arrays import as_floats
 from ._context import Context
-from ._rows import Rows, views
+from ._rows import Rows
+from ._tables import ARRAYS, entries, flags_in
 
 MaskedTable = np.ma.MaskedArray[Any, np.dtype[np.float64]]
-
-# Calls the library on one slab: (context, x, y, result).
-_Step = Callable[[Context, Matrix | None, Matrix | None, Matrix | None], None]
-
-
-def table_entries(entry_at: Callable[[int], Any]) -> Iterator[Any]:
-    """The entries of one of the library's tables."""
-    return (entry.contents for entry in takewhile(bool, map(entry_at, count())))
-
-
-def flags_in(bits: int) -> dict[str, str]:
-    """The name and the meaning of each flag in a set of ``ica_flag`` bits."""
-    raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
-    return {lib.ica_flag_name(bit).decode(): lib.ica_flag_text(bit).decode() for bit in raised}
 
 
 class Model:
@@ -42,7 +29,8 @@ class Model:
         Where to write the result, such as a `numpy.memmap`. By default a new array, of float32
         if the input is float32 and otherwise of float64.
     **options
-        The library's ``threads`` and ``instruction_set``.
+        The library's ``threads`` and ``instruction_set``; and ``missing="drop"``, which gives NaN
+        for a row that holds NaN or infinity, in place of an error.
     """
 
     _free = lib.ica_model_free
@@ -58,7 +46,27 @@ class Model:
 
     def __repr__(self) -> str:
         stages = " + ".join(self.stages)
-        return f"<Model {stages}: {self.n_features} variables, components {self.n_components}>"
+        sizes = f"{self.n_features} variables, components {self.n_components}"
+        return f"<Model {stages}: {sizes}, kind {self.kind!r}, release {self.release}>"
+
+    @staticmethod
+    def from_matrices(center: Any, unmixing: Any, mixing: Any = None) -> "Model":
+        """Another tool's decomposition, to apply, to save, or to refine as the base of a rotation.
+
+        Parameters
+        ----------
+        center : array-like of shape (n_features,), or None for zeros
+        unmixing : array-like of shape (n_components, n_features)
+            Gives the sources from ``X - center``.
+        mixing : array-like of shape (n_features, n_components), optional
+            Must undo `unmixing`. By default its pseudo-inverse.
+        """
+        matrices = [
+            None if center is None else _matrix(np.atleast_2d(center), "center"),
+            _matrix(unmixing, "unmixing"),
+            None if mixing is None else _matrix(mixing, "mixing"),
+        ]
+        return _made_by(lib.ica_model_from_matrices, *views(matrices))
 
     @property
     def n_features(self) -> int:
@@ -85,6 +93,26 @@ class Model:
         """The projection that made the model, then the rotation if there was one."""
         names = lib.ica_model_projection(self.handle), lib.ica_model_rotation(self.handle)
         return tuple(name.decode() for name in names if name)
+
+    @property
+    def kind(self) -> str:
+        """What the model can do: "components"; "residual", which needs y; or "regression" or
+        "pursuit", which predict."""
+        return str(lib.ica_model_kind(self.handle).decode())
+
+    @property
+    def release(self) -> str:
+        """The release of the library that made the model."""
+        return str(lib.ica_model_release(self.handle).decode())
+
+    @property
+    def options(self) -> dict[str, dict[str, str]]:
+        """For each stage, the value of each option that it read, as text; none from 1.0.0."""
+        options: dict[str, dict[str, str]] = {}
+        for entry in entries(partial(lib.ica_model_setting_at, self.handle)):
+            stage, key, value = map(os.fsdecode, (entry.stage, entry.key, entry.value))
+            options.setdefault(stage, {})[key] = value
+        return options
 
     @property
     def flags(self) -> dict[str, str]:
@@ -120,8 +148,7 @@ class Model:
 
     def arrays(self, cluster: int = 0) -> dict[str, Floats]:
         """Copy every array of one cluster, and those of the whole model."""
-        names = (entry.name.decode() for entry in table_entries(lib.ica_array_at))
-        return {name: array for name in names if (array := self.get(name, cluster)) is not None}
+        return {name: array for name in ARRAYS if (array := self.get(name, cluster)) is not None}
 
     def metadata(self, key: str) -> bytes | None:
         """The bytes that a front end stored under `key`."""
@@ -174,10 +201,8 @@ class Model:
     ) -> Floats:
         """Project rows onto one cluster's components, or onto all clusters' side by side."""
         clusters = range(self.n_clusters) if cluster is None else [self._cluster(cluster)]
-        rows = Rows(X, y)
-        out = _result(rows, sum(self.n_components[c] for c in clusters), out)
         steps = [(self._step(lib.ica_transform, c), self.n_components[c]) for c in clusters]
-        return _apply(rows, steps, out, options)
+        return apply(Rows(X, y), steps, out, options)
 
     def inverse_transform(
         self,
@@ -190,7 +215,7 @@ class Model:
     ) -> Floats:
         """Rebuild rows from one cluster's sources. What the projection discarded stays lost."""
         step = self._step(lib.ica_inverse_transform, self._cluster(cluster))
-        return _apply_one(Rows(sources, y), step, self.n_features, out, options)
+        return apply(Rows(sources, y), [(step, self.n_features)], out, options)
 
     def remove_components(
         self,
@@ -203,21 +228,17 @@ class Model:
         **options: Any,
     ) -> Floats:
         """Subtract some of one cluster's components and keep all else. `out` may be `X` itself."""
-        chosen = list(components) if isinstance(components, Iterable) else [components]
-        if any(isinstance(index, bool | np.bool_) for index in chosen):
-            raise ValueError("components takes indices, not a mask: use numpy.flatnonzero")
-        indices = (c_int64 * len(chosen))(*(c_index(operator.index(index)) for index in chosen))
+        chosen = component_indices(components)
+        indices = (c_int64 * len(chosen))(*map(c_index, chosen))
         step = self._step(lib.ica_remove_components, self._cluster(cluster), indices, len(chosen))
-        rows = Rows(X, y)
-        out = _result(rows, self.n_features, out, in_place=out is X)
-        return _apply(rows, [(step, self.n_features)], out, options)
+        return apply(Rows(X, y), [(step, self.n_features)], out, options, in_place=out is X)
 
     def memberships(
         self, X: Any, y: Any = None, *, out: Floats | None = None, **options: Any
     ) -> Floats:
         """Each row's membership in each cluster; from X alone if `y` is None."""
         step = self._step(lib.ica_memberships)
-        return _apply_one(Rows(X, y), step, self.n_clusters, out, options)
+        return apply(Rows(X, y), [(step, self.n_clusters)], out, options)
 
     def predict(
         self, X: Any, *, cluster: int | None = None, out: Floats | None = None, **options: Any
@@ -230,7 +251,7 @@ class Model:
             else:
                 context.call(lib.ica_predict_cluster, self.handle, c_index(cluster), x, result)
 
-        return _apply_one(Rows(X), step, self.n_criteria, out, options)
+        return apply(Rows(X), [(step, self.n_criteria)], out, options)
 
     def correlations(
         self,
@@ -263,8 +284,16 @@ class Model:
             raise ValueError(f"cluster must be from 0 to {clusters - 1}, not {cluster}")
         return operator.index(cluster)
 
-    def _step(self, function: Callable[..., int], *leading: Any) -> _Step:
+    def _step(self, function: Callable[..., int], *leading: Any) -> Step:
         return lambda context, *matrices: context.call(function, self.handle, *leading, *matrices)
+
+
+def component_indices(components: int | Iterable[int]) -> list[int]:
+    """One index or several, as a list."""
+    chosen = list(components) if isinstance(components, Iterable) else [components]
+    if any(isinstance(index, bool | np.bool_) for index in chosen):
+        raise ValueError("components takes indices, not a mask: use numpy.flatnonzero")
+    return list(map(operator.index, chosen))
 
 
 def _made_by(function: Callable[..., int], *arguments: Any) -> Model:
@@ -272,44 +301,8 @@ def _made_by(function: Callable[..., int], *arguments: Any) -> Model:
         return Model(context.make(function, *arguments))
 
 
-def _result(rows: Rows, cols: int, out: Floats | None, *, in_place: bool = False) -> Floats:
-    """A new array for a result, or the caller's if the library may write to it."""
-    shape = (rows.count, cols)
-    if out is None:
-        return np.empty(shape, rows.x.dtype)
-    if not (isinstance(out, np.ndarray) and out.flags.writeable and is_viewable(out)):
-        raise ValueError("out must be a writable array of float32 or float64")
-    if out.shape != shape:
-        raise ValueError(f"out has the shape {out.shape}, not {shape}")
-    inputs = (rows.y,) if in_place else (rows.x, rows.y)
-    if any(isinstance(table, np.ndarray) and np.shares_memory(table, out) for table in inputs):
-        raise ValueError("out overlaps the input")
-    return out
-
-
-def _apply_one(
-    rows: Rows, step: _Step, cols: int, out: Floats | None, options: dict[str, Any]
-) -> Floats:
-    return _apply(rows, [(step, cols)], _result(rows, cols, out), options)
-
-
-def _apply(
-    rows: Rows, steps: list[tuple[_Step, int]], out: Floats, options: dict[str, Any]
-) -> Floats:
-    """Run each step, which fills so many more columns of `out`, on each slab of the rows."""
-    with Context.borrow(options) as context:
-        for span in rows.spans():
-            x, y, _ = rows.slab(span)
-            first = 0
-            for step, cols in steps:
-                try:
-                    step(context, *views((x, y, out[span, first : first + cols])))
-                except ValueError as error:
-                    raise ValueError(_renumbered(str(error), span.start)) from None
-                first += cols
-    return out
-
-
-def _renumbered(message: str, first_row: int) -> str:
-    """Turn a slab's row number in a message, as in "x[812, 3]", into that of the whole array."""
-    return re.sub(r"(?<=\[)\d+(?=,)", lambda row: str(first_row + int(row[0])), message)
+def _matrix(values: Any, name: str) -> Floats:
+    matrix = as_floats(values, name)
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} must be 2-D, but its shape is {matrix.shape}")
+    return matrix

@@ -1,95 +1,31 @@
-"""Users' arrays as the library's rows: viewed where they lie, or read a slab at a time."""
+"""Users' arrays and frames as the library's rows."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_char, c_void_p
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import issparse
-from sklearn.utils import check_array
 
-from ._abi import ELEMENT_TYPES, Floats, Matrix, ReadCallback, is_viewable, lib, view
+from ._abi import ELEMENT_TYPES, Floats, ReadCallback, is_viewable, lib, views
+from ._arrays import as_floats
 from ._context import Context
-
-_SLAB_BYTES = 4 << 20
-_LARGEST_CHUNK_BYTES = 64 << 20
-
-
-class Stored:
-    """An array that stays where it is stored, and is read by slicing rows."""
-
-    def __init__(self, source: Any, name: str) -> None:
-        self.source = source
-        self.name = name
-        self.shape: tuple[int, ...] = tuple(source.shape)
-        self.dtype: np.dtype[Any] = _in_memory(source[0 : min(1, self.shape[0])], name).dtype
-
-    def __getitem__(self, rows: slice) -> Floats:
-        slab = _in_memory(self.source[rows], self.name)
-        wanted = (rows.stop - rows.start, *self.source.shape[1:])
-        if slab.shape != wanted:
-            raise ValueError(
-                f"{self.name}[{rows.start}:{rows.stop}] has the shape {slab.shape}, not {wanted}"
-            )
-        return slab.reshape(wanted[0], -1)
-
-    def slab_rows(self) -> int:
-        """How many rows to read at once: whole chunks, since a part costs as much to unpack."""
-        row_bytes = max(1, self.shape[1] * self.dtype.itemsize)
-        rows = max(1, _SLAB_BYTES // row_bytes)
-        chunk = (getattr(self.source, "chunks", None) or (1,))[0]
-        if not isinstance(chunk, int):
-            return rows
-        return min(max(rows - rows % chunk, chunk), _LARGEST_CHUNK_BYTES // row_bytes)
-
+from ._frames import as_frame
+from ._stored import SLAB_BYTES, Stored, is_stored
 
 Table = Floats | Stored
 
-
-def _is_stored(values: Any) -> bool:
-    if isinstance(values, np.ndarray):
-        return isinstance(values, np.memmap) and values.ndim > 0 and not is_viewable(values)
-    in_memory = any(hasattr(values, mark) for mark in ("columns", "iloc", "__dlpack__"))
-    sliceable = hasattr(values, "__getitem__") and len(getattr(values, "shape", ())) > 0
-    return sliceable and not in_memory and not issparse(values)
-
-
-def _in_memory(values: Any, name: str) -> Floats:
-    """An array of floats, copied only if the library could not read it as it is."""
-    if isinstance(values, np.ma.MaskedArray):
-        values = np.where(values.mask, np.nan, values.data)
-    if type(values) in (np.ndarray, np.memmap) and is_viewable(values):
-        viewable: Floats = values
-        return viewable
-    single = getattr(values, "dtype", None) == np.dtype(np.float32).newbyteorder()
-    try:
-        converted: Floats = check_array(
-            values,
-            dtype=np.float32 if single else [np.float64, np.float32],
-            ensure_all_finite=False,
-            ensure_2d=False,
-            allow_nd=True,
-            ensure_min_samples=0,
-            ensure_min_features=0,
-            input_name=name,
-        )
-    except (TypeError, ValueError) as error:
-        if not hasattr(values, "select_dtypes"):
-            raise
-        others = [label for label, kind in values.dtypes.items() if kind.kind not in "biuf"]
-        raise ValueError(f"{name} has columns that are not numbers: {others}") from error
-    return np.require(converted, requirements="A")
+# How the library's messages point at a cell or a column.
+_CELL = re.compile(r"\b(?P<table>\w+)\[(?P<row>\d+), (?P<column>\d+)\]")
+_COLUMN = re.compile(r"\bcolumn (?P<column>\d+) of (?P<table>\w+)")
 
 
 def as_table(values: Any, name: str = "X", *, flat: bool = False) -> Table:
     """Rows by columns, from anything array-like; with `flat`, 1-D values make one column."""
     if type(values) is np.ndarray and values.ndim == 2 and is_viewable(values):
         return values
-    if isinstance(values, Stored):
-        return values
-    table = Stored(values, name) if _is_stored(values) else _in_memory(values, name)
+    table = _as_array(values, name)
     if flat and len(table.shape) == 1:
         if not isinstance(table, Stored):
             return table[:, np.newaxis]
@@ -102,25 +38,25 @@ def as_table(values: Any, name: str = "X", *, flat: bool = False) -> Table:
     return table
 
 
-def column_names(values: Any) -> list[str] | None:
-    """The names in a DataFrame or a named Series, if they are all text."""
-    if hasattr(values, "columns"):
-        names = list(values.columns)
-    elif hasattr(values, "iloc"):
-        names = [values.name]
-    else:
-        return None
-    return names if all(isinstance(name, str) for name in names) else None
+def _as_array(values: Any, name: str) -> Table:
+    if isinstance(values, Stored):
+        return values
+    if frame := as_frame(values, name):
+        return frame.numbers
+    return Stored(values, name) if is_stored(values) else as_floats(values, name)
 
 
 class Rows:
     """Variables, and optionally criteria and weights, checked to have the same rows."""
 
     def __init__(self, x: Any, y: Any = None, weights: Any = None) -> None:
-        self.x = as_table(x)
+        self._frames = {"x": as_frame(x, "X"), "y": as_frame(y, "y")}
+        self.x = as_table(self._frames["x"] or x)
         self.count = self.x.shape[0]
-        self.y = None if y is None else self._beside_x(y, "y")
-        if isinstance(weights, int | float | np.number):
+        criteria = None if y is None else _as_array(self._frames["y"] or y, "y")
+        self.flat_y = criteria is not None and len(criteria.shape) == 1
+        self.y = None if y is None else self._beside_x(criteria, "y")
+        if weights is not None and isinstance(weights, int | float | np.number):
             weights = np.broadcast_to(float(weights), self.count)
         self.weights = None if weights is None else self._beside_x(weights, "sample_weight")
         if self.weights is not None and self.weights.shape[1] != 1:
@@ -139,71 +75,69 @@ class Rows:
         """Whether the rows may be more than memory holds."""
         return bool(self._stored) or isinstance(self.x, np.memmap)
 
-    def _slab_rows(self) -> int:
-        return min(table.slab_rows() for table in self._stored)
-
     def slab(self, rows: slice) -> list[Floats | None]:
-        """These rows of x, y and the weights, in memory."""
+        """One span of x, y and the weights, in memory."""
         return [None if table is None else table[rows] for table in self.tables]
 
-    def spans(self) -> list[slice]:
-        """Consecutive slices that cover the rows, each small enough to read at once."""
-        if not self._stored:
-            return [slice(0, self.count)]
-        step = self._slab_rows()
-        return [slice(row, min(row + step, self.count)) for row in range(0, self.count, step)]
+    def _span_from(self, first: int, most: int) -> slice:
+        stops = (table.slab_around(first).stop for table in self._stored)
+        return slice(first, min(first + most, self.count, *stops))
+
+    def spans(self, *, small: bool = False) -> Iterator[slice]:
+        """Slices that cover the rows, each readable at once; with `small`, cheap to copy too."""
+        if not self._stored and not (small and self.count):
+            yield slice(0, self.count)
+            return
+        row_bytes = max(1, self.x.shape[1] * self.x.dtype.itemsize)
+        most = max(1, SLAB_BYTES // row_bytes) if small else self.count
+        span = slice(0, 0)
+        while span.stop < self.count:
+            yield (span := self._span_from(span.stop, most))
 
     @contextmanager
     def opened(self, context: Context) -> Iterator[c_void_p]:
-        """The rows as an ``ica_data``."""
+        """The rows as an ``ica_data``. An error about one of their columns gains its label."""
         if self._stored:
-            reader = _Reader(self, self._slab_rows())
-            callback = ReadCallback(context.guard(reader.read))
+            # The library judges the rank by the type, so float64 weights must not widen it.
+            dtype = np.result_type(self.x.dtype, (self.x if self.y is None else self.y).dtype)
+
+            def read(_user: int, block: Any, delivered: Any) -> None:
+                delivered[0] = self._fill(block.contents, dtype)
+
+            callback = ReadCallback(context.guard(read))
             criteria = 0 if self.y is None else self.y.shape[1]
-            layout = (ELEMENT_TYPES[reader.dtype], self.x.shape[1], criteria)
-            weighted = self.weights is not None
-            data = context.make(lib.ica_data_from_reader, callback, None, *layout, weighted)
+            layout = (ELEMENT_TYPES[dtype], self.x.shape[1], criteria, self.weights is not None)
+            data = context.make(lib.ica_data_from_reader, callback, None, *layout)
         else:
             data = context.make(lib.ica_data_new, *views(self.tables))
         try:
             yield data
+        except ValueError as error:
+            if not context.raised:
+                self.locate(error)
+            raise
         finally:
             lib.ica_data_free(data)
 
-
-def views(arrays: Any) -> list[Matrix | None]:
-    """A view of each array, with None for None."""
-    return [None if array is None else view(array) for array in arrays]
-
-
-class _Reader:
-    """Fills the library's blocks from the slab that holds their first row."""
-
-    def __init__(self, rows: Rows, slab_rows: int) -> None:
-        self._rows = rows
-        self._slab_rows = slab_rows
-        self._span = slice(0, 0)
-        self._slab: list[Floats | None] = []
-        # The library judges the rank by the type, so float64 weights must not widen it.
-        self.dtype = np.result_type(rows.x.dtype, (rows.x if rows.y is None else rows.y).dtype)
-
-    def read(self, _user: int, block: Any, delivered: Any) -> None:
-        block = block.contents
-        first = block.first_row
-        if first >= self._rows.count:
-            delivered[0] = 0
-            return
-        if not self._span.start <= first < self._span.stop:
-            self._span = slice(first, min(first + self._slab_rows, self._rows.count))
-            self._slab.clear()  # so that two slabs are never held at once
-            self._slab = self._rows.slab(self._span)
-        count = min(block.capacity, self._span.stop - first)
-        for address, values in zip((block.x, block.y, block.weights), self._slab, strict=True):
+    def _fill(self, block: Any, dtype: np.dtype[Any]) -> int:
+        """Copy rows into an ``ica_block``, and return their number."""
+        if block.first_row >= self.count:
+            return 0
+        span = self._span_from(block.first_row, block.capacity)
+        for address, values in zip((block.x, block.y, block.weights), self.slab(span), strict=True):
             if values is not None:
-                part = values[first - self._span.start :][:count]
-                self._room(address, part.shape)[...] = part
-        delivered[0] = count
+                memory = (c_char * (values.size * dtype.itemsize)).from_address(address)
+                np.frombuffer(memoryview(memory), dtype).reshape(values.shape)[...] = values
+        return int(span.stop - span.start)
 
-    def _room(self, address: int, shape: tuple[int, ...]) -> NDArray[Any]:
-        memory = (c_char * (shape[0] * shape[1] * self.dtype.itemsize)).from_address(address)
-        return np.frombuffer(memoryview(memory), self.dtype).reshape(shape)
+    def locate(self, error: ValueError, first_row: int = 0) -> None:
+        """Add a column's label to the library's message, whose rows count from `first_row`."""
+        message = _CELL.sub(
+            lambda cell: f"{cell['table']}[{first_row + int(cell['row'])}, {cell['column']}]",
+            str(error),
+        )
+        place = _CELL.search(message) or _COLUMN.search(message)
+        if place and (frame := self._frames.get(place["table"])):
+            label, _ = frame.variables[int(place["column"])]
+            message += "" if label is None else f" (column {label!r})"
+        error.args = (message,)

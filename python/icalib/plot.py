@@ -15,6 +15,7 @@ from scipy.optimize import linear_sum_assignment
 from ._abi import Floats
 from ._estimators.base import Estimator
 from ._estimators.whitening import Whitening
+from ._frames import Frame
 from ._model import MaskedTable, Model
 
 __all__ = ["correlations", "local_components", "pca_beside_ica", "sources", "stability"]
@@ -47,7 +48,7 @@ def sources(
         Rows a second, to label the axis in seconds.
     """
     values = estimator._transform(X, y, cluster)
-    names = _component_names(estimator.model_, cluster)
+    names = _component_names(estimator._model, cluster)
     chosen = list(range(len(names)) if components is None else components)
     figure, axes = plt.subplots(figsize=(9, 0.9 + 0.42 * len(chosen)), layout="constrained")
     times = np.arange(len(values)) / (rate or 1)
@@ -70,7 +71,7 @@ def local_components(
     Each panel is framed on the cluster's own rows, so far-off rows of others may lie outside it.
     """
     model = estimator._model
-    memberships = model.memberships(*estimator._checked(X, y))
+    memberships = model.memberships(*estimator._checked(X, y), **estimator._apply_options())
     figure, panels = _grid(model.n_clusters, 3.8, 3.6)
     shade = plt.cm.ScalarMappable(Normalize(0, 1), "Blues")
     for cluster, axes in enumerate(panels):
@@ -97,7 +98,7 @@ def local_components(
 def correlations(estimator: Estimator, X: Any, y: Any = None, sample_weight: Any = None) -> Figure:
     """Draw each cluster's correlations of columns with components, with a dash where constant."""
     tables = estimator._correlations(X, y, sample_weight)
-    model = estimator.model_
+    model = estimator._model
     columns = _column_names(model, len(tables[0]))
     widths = [max(1, components) for components in model.n_components]
     figure, panels = plt.subplots(
@@ -145,7 +146,11 @@ def pca_beside_ica(estimator: Estimator, X: Any, brands: Sequence[str] | None = 
         Each column's brand. By default its name without trailing digits: "A" for "A1" and "A2".
     """
     independent = estimator._transform(X)
-    model, uses = estimator.model_, np.asarray(X, dtype=np.float64)
+    frame, _ = estimator._checked(X)
+    model, uses = (
+        estimator._model,
+        np.asarray(frame.numbers if isinstance(frame, Frame) else X, np.float64),
+    )
     if brands is None:
         names = _column_names(model, model.n_features)
         brands = [name.rstrip("0123456789") or name for name in names] if model.names else names
@@ -154,7 +159,7 @@ def pca_beside_ica(estimator: Estimator, X: Any, brands: Sequence[str] | None = 
     labels = np.array(brands)
     counts = {brand: uses[:, labels == brand].sum(axis=1) for brand in dict.fromkeys(brands)}
     counts = {brand: count for brand, count in counts.items() if np.ptp(count)}
-    principal = Whitening(independent.shape[1]).fit(uses)._transform(uses)
+    principal = Whitening(independent.shape[1], random_state=0).fit(uses)._transform(uses)
 
     across = min(independent.shape[1], len(counts))
     figure = plt.figure(figsize=(0.7 + 1.6 * across, 4.5), layout="constrained")

@@ -1,9 +1,16 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import icalib
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    """An estimator with no random_state draws from NumPy's global generator."""
+    np.random.seed(0)  # noqa: NPY002
 
 
 @pytest.fixture

@@ -54,9 +54,11 @@ class Sliceable:
         self.shape = values.shape
         self.longest = 0
         self.reads = 0
+        self.passes = 0
 
     def __getitem__(self, rows):
         assert isinstance(rows, slice)
         self.reads += 1
+        self.passes += rows.stop == len(self.values)
         self.longest = max(self.longest, len(self.values[rows]))
         return self.values[rows].copy()

@@ -18,6 +18,8 @@ def test_the_python_page_runs_from_top_to_bottom():
     assert names["ica"].stability_.min() > 0.99
     assert names["local"].r2_.min() > 0.9
     assert names["model"].stages == ("local_rpca", "infomax")
+    assert names["regression"].model_.names == ["rain", "day=Mon", "day=Tue", "day=Wed", "y0"]
+    assert names["refined"].stages == ("imported", "infomax")
 
 
 def test_the_readme_separates_its_mixture():

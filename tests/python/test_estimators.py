@@ -148,7 +148,10 @@ def test_stages_compose_under_their_own_names(rotation):
     model = icalib.fit(rotation, X, y, base=base)
     assert model.stages == ("local_rpca", rotation)
     assert model.to_bytes() == icalib.fit(model.stages, X, y, clusters=2).to_bytes()
-    assert model.to_bytes() == icalib.LocalICA(rotation=rotation).fit(X, y).model_.to_bytes()
+    assert (
+        model.to_bytes()
+        == icalib.LocalICA(rotation=rotation, random_state=0).fit(X, y).model_.to_bytes()
+    )
     assert_array_equal(model.arrays(1)["unmixing"], model["unmixing", 1])
     assert model.get("criteria_unmixing") is None
     with pytest.raises(ValueError, match="stage 1 must be one of fastica"):
@@ -157,11 +160,13 @@ def test_stages_compose_under_their_own_names(rotation):
 
 def test_options_reach_the_library_and_do_not_outlast_their_fit():
     X, _ = mixture()
-    default = icalib.FastICA().fit(X).components_
-    other = icalib.FastICA(options={"precision": "float64", "instruction_set": "baseline"}).fit(X)
+    default = icalib.FastICA(random_state=0).fit(X).components_
+    other = icalib.FastICA(
+        options={"precision": "float64", "instruction_set": "baseline"}, random_state=0
+    ).fit(X)
     assert not np.array_equal(other.components_, default)
     assert_allclose(other.components_, default, atol=1e-4)
-    assert_array_equal(icalib.FastICA().fit(X).components_, default)
+    assert_array_equal(icalib.FastICA(random_state=0).fit(X).components_, default)
     assert icalib.describe_options()["precision"].default == "auto"
 
 
@@ -221,20 +226,13 @@ def test_a_refit_forgets_the_old_attributes():
     assert ica.fit(X[:, :3]).mixing_.shape == (3, 3)
 
 
-def test_an_edited_attribute_is_not_silently_ignored():
-    X, _ = mixture()
-    ica = icalib.FastICA()
-    sources = ica.fit_transform(X)
-    ica.mixing_[:, 0] = 0
-    with pytest.raises(ValueError, match="mixing_ was changed"):
-        ica.inverse_transform(sources)
-
-
 def test_only_verbose_fits_show_a_bar(capfd):
     X, _ = mixture()
-    quiet = icalib.FastICA().fit(X)
+    quiet = icalib.FastICA(random_state=0).fit(X)
     assert capfd.readouterr() == ("", "")
-    assert_array_equal(icalib.FastICA(verbose=True).fit(X).components_, quiet.components_)
+    assert_array_equal(
+        icalib.FastICA(verbose=True, random_state=0).fit(X).components_, quiet.components_
+    )
     assert "fastica 100%" in capfd.readouterr().err
 
 

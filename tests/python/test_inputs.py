@@ -1,8 +1,11 @@
-"""Arrays, frames and stored rows, as users have them."""
+"""Arrays and stored rows, as users have them."""
 
 import pickle
+import tempfile
 import tracemalloc
+from collections import Counter
 
+import dask.array
 import h5py
 import numpy as np
 import pandas as pd
@@ -51,8 +54,8 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_answer_without_a_copy(layout, dtype, tmp_path):
     X = mixture(50_000)[0].astype(dtype)
-    expected = icalib.FastICA().fit(X)
-    values, ica = LAYOUTS[layout](X, tmp_path), icalib.FastICA()
+    expected = icalib.FastICA(random_state=0).fit(X)
+    values, ica = LAYOUTS[layout](X, tmp_path), icalib.FastICA(random_state=0)
     assert peak_bytes(lambda: ica.fit(values)) < X.nbytes / 4
     assert_array_equal(ica.components_, expected.components_)
     sources = ica.transform(values)
@@ -81,7 +84,8 @@ def packed(X):
 def test_values_that_need_converting_give_the_same_answer(convert):
     X = np.round(100 * mixture()[0])
     assert_array_equal(
-        icalib.FastICA().fit_transform(convert(X)), icalib.FastICA().fit_transform(X)
+        icalib.FastICA(random_state=0).fit_transform(convert(X)),
+        icalib.FastICA(random_state=0).fit_transform(X),
     )
 
 
@@ -102,33 +106,6 @@ def test_skipped_rows_get_nan_and_no_label(by_weight):
     assert np.isnan(sources[~good]).all()
     assert_array_equal(sources[good], ica.transform(X[good]))
     assert_array_equal(ica.labels_, np.where(good, labels, -1))
-
-
-def test_frames_with_other_columns_are_refused():
-    X, y, _ = regimes()
-    X, y = pd.DataFrame(X, columns=list("abcd")), pd.DataFrame(y, columns=["north", "south"])
-    ica = icalib.LocalICA().fit(X, y)
-    assert ica.model_.names == [*"abcd", "north", "south"]
-    for method in (ica.transform, ica.predict, ica.memberships, ica.correlations):
-        with pytest.raises(ValueError, match="same order"):
-            method(X[list("badc")])
-    with pytest.raises(ValueError, match="unseen at fit time:\n- e"):
-        ica.remove_components(X.rename(columns={"a": "e"}), 0, cluster=0)
-    for method in (ica.memberships, ica.score, ica.correlations):
-        with pytest.raises(ValueError, match="but the fit had"):
-            method(X, y[["south", "north"]])
-
-
-def test_frames_with_swapped_numeric_labels_are_refused():
-    X = pd.DataFrame(mixture()[0], columns=[2020, 2021, 2022, 2023])
-    with pytest.raises(ValueError, match="but the fit had"):
-        icalib.FastICA().fit(X).transform(X[X.columns[::-1]])
-
-
-def test_columns_of_dates_or_text_are_named():
-    X = pd.DataFrame(mixture()[0]).assign(date=pd.Timestamp("2020"), day="Monday")
-    with pytest.raises(ValueError, match=r"not numbers: \['date', 'day'\]"):
-        icalib.FastICA().fit(X)
 
 
 def test_results_can_go_to_the_callers_memory(tmp_path):
@@ -177,16 +154,6 @@ def test_criteria_and_weights_may_be_stored_and_of_other_types():
     assert_allclose(stored.predict(X), expected.predict(X), atol=1e-5)
 
 
-def test_memberships_of_stored_rows_wait_until_asked_for(tmp_path):
-    X, y, labels = regimes(20_000)
-    fitted = icalib.LocalRegressionPCA(n_init=2).fit(in_hdf5(X, tmp_path), y)
-    pickled = pickle.dumps(fitted)
-    assert len(pickled) < len(X)
-    assert_array_equal(fitted.labels_, labels)
-    with pytest.raises(AttributeError, match=r"call memberships\(X, y\)"):
-        _ = pickle.loads(pickled).memberships_
-
-
 def test_a_readers_exception_reaches_the_caller():
     class Failing(Sliceable):
         def __getitem__(self, rows):
@@ -205,3 +172,95 @@ def test_a_store_shorter_than_it_claims_is_refused():
     stored.shape = (2001, 4)
     with pytest.raises(ValueError, match=r"X\[0:2001\] has the shape \(2000, 4\)"):
         icalib.FastICA().fit(stored)
+
+
+@pytest.mark.parametrize(
+    "store", [lambda X, _: X, lambda X, _: Sliceable(X), mapped], ids=["limit", "slices", "memmap"]
+)
+def test_labels_are_those_of_the_rows_as_they_were_fitted(store, tmp_path):
+    X, _, labels = regimes()
+    limit = {"memory_limit": 2**30}
+    fitted = icalib.FuzzyCVarieties(2, 0, options=limit).fit(store(X, tmp_path))
+    X[:] = 0
+    np.save(tmp_path / "values.npy", X)
+    assert_array_equal(fitted.labels_, labels)
+    assert_array_equal(pickle.loads(pickle.dumps(fitted)).labels_, labels)
+
+
+def test_many_memberships_of_stored_rows_stay_out_of_memory_and_of_pickles():
+    X, _, labels = regimes(1_000_000)
+    fitted = icalib.FuzzyCVarieties(2, 0, n_init=1, tol=1e-2)
+    assert peak_bytes(lambda: fitted.fit(Sliceable(X))) < X.nbytes / 4
+    X[:] = 0
+    pickled = pickle.dumps(fitted)
+    assert len(pickled) < 10_000
+    assert_array_equal(fitted.labels_, labels)
+    with pytest.raises(AttributeError, match=r"call memberships\(X, y\)"):
+        _ = pickle.loads(pickled).memberships_
+
+
+def test_a_fit_survives_having_no_room_for_its_memberships(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    X, _, labels = regimes(300_000)
+    with pytest.warns(icalib.ICAWarning, match="labels_ are left out"):
+        fitted = icalib.FuzzyCVarieties(2, 0, n_init=1, tol=1e-2).fit(Sliceable(X))
+    assert not hasattr(fitted, "labels_")
+    assert_array_equal(fitted.predict(X), labels)
+
+
+def counted(values, chunks):
+    """A Dask array, and how often each of its chunks has been computed."""
+    counts = Counter()
+
+    def count(block, block_id):
+        counts[block_id] += 1
+        return block
+
+    lazy = dask.array.from_array(values, chunks, name=False)
+    return lazy.map_blocks(count, meta=np.empty((0,) * values.ndim)), counts
+
+
+@pytest.mark.parametrize(
+    "chunks", [(200_000, 4), ((1000, 250_000, 7, 0, 148_993), (3, 1)), (30_000, 4)], ids=str
+)
+def test_a_dask_chunk_is_computed_once_a_pass(chunks):
+    X, y, _ = regimes(400_000)
+    (lazy_X, x_counts), (lazy_y, y_counts) = counted(X, chunks), counted(y[:, 0], 270_001)
+    plain, estimator = Sliceable(X), icalib.RegressionPCA(options={"memory_limit": 0})
+    expected = estimator.fit(plain, y[:, 0]).coef_
+    assert_allclose(estimator.fit(lazy_X, lazy_y).coef_, expected, atol=1e-12)
+    assert max(x_counts.values()) == max(y_counts.values()) == plain.passes
+    x_counts.clear()
+    assert_allclose(estimator.predict(lazy_X), estimator.predict(X))
+    assert set(x_counts.values()) == {1}
+
+
+def test_a_dask_array_is_never_loaded_whole():
+    X, _ = mixture(1_000_000)
+    lazy = dask.array.from_array(X, (100_000, 4), name=False) + 1
+    assert peak_bytes(lambda: icalib.Whitening().fit(lazy)) < X.nbytes / 2
+    with pytest.raises(ValueError, match="compute_chunk_sizes"):
+        icalib.Whitening().fit(lazy[lazy[:, 0] > 0])
+
+
+def test_every_method_gives_nan_for_the_rows_that_it_may_skip():
+    X, y, labels = regimes()
+    fitted = icalib.LocalICA(options={"missing": "drop"}).fit(X, y)
+    gappy, good = X.copy(), np.arange(len(X)) % 7 != 3
+    gappy[~good, 1], gappy[3, 1] = np.nan, np.inf
+    for method in (
+        fitted.transform,
+        fitted.predict,
+        fitted.memberships,
+        lambda X: fitted.predict(Sliceable(X)),
+        lambda X: fitted.remove_components(X, 0, cluster=1),
+        lambda X: fitted.inverse_transform(X[:, :2], cluster=1),
+    ):
+        assert np.isnan(method(gappy)[~good]).all()
+        assert_array_equal(method(gappy)[good], method(X)[good])
+    assert fitted.score(gappy, y) == fitted.score(X[good], y[good])
+    assert_allclose(fitted.correlations(gappy, y), fitted.correlations(X[good], y[good]))
+    means = icalib.FuzzyCVarieties(2, 0, options={"missing": "drop"}).fit(gappy)
+    assert_array_equal(means.predict(gappy), np.where(good, labels, -1))
+    with pytest.raises(ValueError, match=r"x\[3, 1\]"):
+        fitted.set_params(options=None).predict(gappy)

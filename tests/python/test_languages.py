@@ -53,9 +53,9 @@ def test_rust_separates_its_rows(run):
 
 def test_c_rotates_a_model_from_python_and_python_opens_the_result(run, tmp_path):
     X = pd.DataFrame(planes()[0], columns=list("abcde"))
-    icalib.FuzzyCVarieties(3).fit(X).save(tmp_path / "python.ica")
+    icalib.FuzzyCVarieties(3, random_state=0).fit(X).save(tmp_path / "python.ica")
     run("cc", "-I", ROOT / "include", ROOT / "tests/python/exchange.c", "-L.", "-lica")
     assert run("./a.out", "python.ica", "c.ica", input=X.to_numpy().tobytes()) == "e"
     loaded = icalib.load(tmp_path / "c.ica")
     assert type(loaded) is icalib.LocalICA
-    assert_array_equal(loaded.transform(X), icalib.LocalICA(3).fit(X).transform(X))
+    assert_array_equal(loaded.transform(X), icalib.LocalICA(3, random_state=0).fit(X).transform(X))

@@ -73,10 +73,10 @@ def test_an_average_reference_costs_one_component_and_apply_loses_nothing(raw, p
 def test_picks_bad_channels_and_annotations_are_honoured(raw):
     raw.info["bads"] = ["C3"]
     raw.set_annotations(mne.Annotations(10, 5, "bad_movement"))
-    expected = icalib.mne.fit(raw, picks="eeg", decim=2)
+    expected = icalib.mne.fit(raw, picks="eeg", decim=2, random_state=0)
     raw["C3", :] = 1.0
     raw[:, 10 * RATE : 15 * RATE] = 1e-4
-    ica = icalib.mne.fit(raw, picks="eeg", decim=2)
+    ica = icalib.mne.fit(raw, picks="eeg", decim=2, random_state=0)
     assert ica.ch_names == [name for name in EEG if name != "C3"]
     assert ica.n_samples_ == 115 * RATE // 2
     assert_array_equal(
@@ -112,3 +112,88 @@ def test_mnes_plots_accept_the_result(raw):
     assert len(ica.plot_components(show=False, res=16).axes) == 8
     assert ica.plot_overlay(raw, exclude=[0], show=False).axes
     plt.close("all")
+
+
+@pytest.mark.parametrize(
+    "fit_params",
+    [None, {"fun": "cube"}, {"ortho": False}, {"ortho": False, "extended": True}],
+    ids=str,
+)
+def test_picard_gives_picards_answer(raw, fit_params):
+    shared = {"method": "picard", "fit_params": fit_params, "rng": 3}
+    theirs = mne.preprocessing.ICA(**shared).fit(raw)
+    ours = icalib.mne.fit(raw, tol=1e-8, **shared)
+    expected, found = (ica.get_sources(raw).get_data() for ica in (theirs, ours))
+    assert np.abs(np.corrcoef(expected, found)[:11, 11:]).max(axis=1).min() > 1 - 1e-8
+    assert ours.method == "picard"
+    assert ours.fit_params.items() >= (fit_params or {"ortho": True, "extended": True}).items()
+
+
+def test_the_result_and_its_file_say_what_was_used(raw, tmp_path):
+    ica = icalib.mne.fit(
+        raw, fun=np.str_("cube"), fit_params={"max_iter": 77}, n_init=np.int64(2), rng=97
+    )
+    assert (ica.max_iter, ica.rng) == (77, 97)
+    ica.save(tmp_path / "used-ica.fif")
+    for each in (ica, mne.preprocessing.read_ica(tmp_path / "used-ica.fif")):
+        assert each.fit_params.items() >= {"fun": "cube", "max_iter": 77, "n_init": 2}.items()
+    default = icalib.mne.fit(raw, method="infomax", max_iter="auto", random_state=5)
+    assert (default.fit_params, default.random_state) == ({"extended": True, "max_iter": 2000}, 5)
+
+
+@pytest.mark.parametrize(
+    "source", [int, np.random.RandomState, np.random.default_rng, np.random.SeedSequence]
+)
+def test_rng_decides_the_start(raw, source):
+    first, again, other = (
+        icalib.mne.fit(raw, 4, rng=source(n)).unmixing_matrix_ for n in (1, 1, 2)
+    )
+    assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_verbose_is_mnes_level_of_logging(raw):
+    for outside, given in [("info", "error"), ("error", "info")]:
+        with mne.utils.catch_logging(outside) as log:
+            icalib.mne.fit(raw, verbose=given)
+        assert ("Fitting ICA" in log.getvalue()) == (given == "info")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"method": "infomax", "fit_params": {"l_rate": 0.1}}, r"'l_rate'\] cannot apply"),
+        ({"method": "picard", "fit_params": {"extended": False}}, "extended=False"),
+        ({"method": "picard", "fit_params": {"ortho": False, "fun": "cube"}}, "fun='tanh'"),
+        ({"whiten": False}, "'whiten'"),
+        ({"method": "sobbi"}, "method must be"),
+    ],
+)
+def test_an_argument_that_cannot_apply_is_refused(raw, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        icalib.mne.fit(raw, **arguments)
+
+
+@pytest.mark.parametrize("as_epochs", [False, True])
+def test_missing_samples_are_named_or_dropped(raw, as_epochs):
+    def prepared(recording):
+        return mne.make_fixed_length_epochs(recording, 2, preload=True) if as_epochs else recording
+
+    expected = icalib.mne.fit(prepared(raw.copy().crop(2)), rng=0)
+    raw["C3", :100], raw["MEG1", 100:200] = np.nan, np.inf
+    with pytest.raises(ValueError, match=r"\['C3', 'MEG1'\] hold NaN"):
+        icalib.mne.fit(prepared(raw))
+    ica = icalib.mne.fit(prepared(raw), rng=0, options={"missing": "drop"})
+    assert ica.n_samples_ == raw.n_times - 200
+    assert_allclose(ica.pre_whitener_, expected.pre_whitener_)
+    found = like(expected.unmixing_matrix_, ica.unmixing_matrix_)
+    assert_allclose(found, expected.unmixing_matrix_, atol=1e-4)
+    explained = np.square(ica.get_components()).sum(axis=0)
+    assert (np.diff(explained) < 0).all()
+
+
+@pytest.mark.parametrize(("n_components", "gain"), [(0.99, 1e3), (None, 1e5)])
+def test_one_loud_channel_does_not_leave_one_component_in_silence(raw, n_components, gain):
+    raw.pick("eeg").apply_function(lambda samples: gain * samples, picks="F4")
+    with pytest.raises(RuntimeError, match=r"one component.*F4"):
+        icalib.mne.fit(raw, n_components)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -41,8 +42,10 @@ def uneven_and_empty_shards_give_the_whole_fit(comm):
     weights = np.arange(len(X)) % 3
     mine = [slice(0, 5000), slice(0, 0), slice(5000, None)][comm.rank]
     shard = Sliceable(X[mine]) if comm.rank == 2 else X[mine]
-    ica = icalib.FastICA(tol=1e-9).fit(shard, sample_weight=weights[mine], comm=comm)
-    alone = icalib.FastICA(tol=1e-9).fit(X, sample_weight=weights)
+    ica = icalib.FastICA(tol=1e-9, random_state=0).fit(
+        shard, sample_weight=weights[mine], comm=comm
+    )
+    alone = icalib.FastICA(tol=1e-9, random_state=0).fit(X, sample_weight=weights)
     assert_allclose(ica.components_, alone.components_, atol=1e-7)
     assert len(set(comm.allgather(ica.model_.to_bytes()))) == 1
 
@@ -50,9 +53,20 @@ def uneven_and_empty_shards_give_the_whole_fit(comm):
 def ranks_that_each_see_one_cluster_give_the_whole_fit(comm):
     X, y, labels = regimes()
     mine = labels == comm.rank
-    ica = icalib.LocalICA().fit(X[mine], y[mine], comm=comm)
-    assert_allclose(ica.predict(X), icalib.LocalICA().fit(X, y).predict(X), atol=1e-4)
+    ica = icalib.LocalICA(random_state=0).fit(X[mine], y[mine], comm=comm)
+    assert_allclose(ica.predict(X), icalib.LocalICA(random_state=0).fit(X, y).predict(X), atol=1e-4)
     assert ica.labels_.tolist() == labels[mine].tolist()
+
+
+def unseeded_ranks_agree_on_a_seed_and_on_the_categories(comm):
+    X, y, _ = regimes()
+    days = np.array(["Mon", "Tue", "Wed"])[np.arange(len(X)) % 3]
+    frame = pd.DataFrame(X, columns=list("abcd")).assign(day=days)
+    mine = slice(comm.rank, None, 3)
+    np.random.seed(comm.rank)  # noqa: NPY002
+    ica = icalib.LocalICA(1).fit(frame[mine], y[mine], comm=comm)
+    assert_allclose(ica.predict(frame), icalib.RegressionPCA().fit(frame, y).predict(frame))
+    assert len(set(comm.allgather(ica.model_.to_bytes()))) == 1
 
 
 def bad_input_on_one_rank_is_an_error_on_all(comm):
@@ -77,6 +91,7 @@ if __name__ == "__main__":
     from mpi4py import MPI
 
     ranks_that_each_see_one_cluster_give_the_whole_fit(MPI.COMM_WORLD)
+    unseeded_ranks_agree_on_a_seed_and_on_the_categories(MPI.COMM_WORLD)
     bad_input_on_one_rank_is_an_error_on_all(MPI.COMM_WORLD)
     ctrl_c_on_one_rank_ends_the_fit_on_all(MPI.COMM_WORLD)
     uneven_and_empty_shards_give_the_whole_fit(MPI.COMM_WORLD)

@@ -16,9 +16,11 @@ from pickles import FOLDER, inputs, plain, questions
 RECORDS = sorted(FOLDER.glob("*/*.pickle"))
 ESTIMATORS = [path for path in RECORDS if not path.name.startswith("model")]
 
-# Ninety rows are few.
+# Ninety rows are few, and 1.0.0 did not keep an Arrow table's names.
 pytestmark = pytest.mark.filterwarnings(
-    "ignore::icalib.ICAWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
+    "ignore:X has feature names, but FastICA",
+    "ignore::icalib.ICAWarning",
+    "ignore::sklearn.exceptions.ConvergenceWarning",
 )
 
 
@@ -96,3 +98,16 @@ def test_a_pickle_loads_before_icalib_is_imported(child_environment):
         [sys.executable, "-c", program], input=pickled, env=child_environment
     )
     assert output == b"FuzzyCVarieties(n_components=1)\n"
+
+
+def test_a_model_from_the_first_release_says_so():
+    model = pickle.loads(opened(FOLDER / "1.0.0/model_local.pickle")[0]["fresh"])
+    assert (model.kind, model.release, model.options) == ("regression", "1.0.0", {})
+
+
+def test_an_arrow_tables_rows_do_not_outlive_the_pickle_that_held_them():
+    record, X, _ = opened(FOLDER / "1.0.0/fastica_arrow.pickle")
+    loaded = pickle.loads(record["fresh"])
+    assert b"pyarrow" in record["fresh"]
+    assert b"pyarrow" not in pickle.dumps(loaded)
+    assert loaded.transform(X[:5]).shape == (5, 2)

@@ -113,6 +113,7 @@ def with_named_cube(function):
 
 
 @flags_allowed
+@pytest.mark.filterwarnings("ignore:Ignoring n_components")
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize(("test", "case"), list(their_cases()))
 def test_their_fastica_tests_pass_on_ours(test, case, dtype, monkeypatch):
@@ -158,7 +159,7 @@ def test_a_pickled_estimator_gives_the_same_bits():
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
 def test_a_child_process_fits_as_its_parent_did(start_method):
     X, _ = mixture(100_000, 8)
-    parent = icalib.FastICA(n_jobs=2).fit(X)
+    parent = icalib.FastICA(n_jobs=2, random_state=0).fit(X)
     with multiprocessing.get_context(start_method).Pool(1) as pool:
         child = pool.apply_async(clone(parent).fit, (X,)).get(timeout=120)
     assert_array_equal(child.components_, parent.components_)
@@ -166,7 +167,7 @@ def test_a_child_process_fits_as_its_parent_did(start_method):
 
 def test_threads_fit_and_share_a_model_without_disturbing_each_other():
     X, _ = mixture(20_000)
-    alone = [icalib.FastICA(count).fit(X) for count in (1, 2, 3, 4)] * 4
+    alone = [icalib.FastICA(count, random_state=0).fit(X) for count in (1, 2, 3, 4)] * 4
 
     def work(fitted):
         return clone(fitted).fit(X).components_, alone[3].transform(X)

@@ -2,44 +2,44 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import (
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-)
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import validate_data
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from .._abi import Floats
-from .._context import OptionError, failing_together
+from .._context import OptionError
+from .._frames import as_frame
 from .._model import MaskedTable, Model
-from .._rows import Rows, Table, as_table, column_names
-from .._stages import run, warn_of_flags
+from .._ranks import failing_together, gathered
+from .._rows import Rows
+from .._stages import run
+from .._warnings import warn_of_flags
+from .columns import Columns, model_names
+from .edits import EditedModel
 from .parameters import Parameters, plain
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
 
+# A model file's metadata: the estimator as JSON, and the fit's own model if the file has another.
 METADATA_KEY = "icalib.estimator"
+FIT_KEY = "icalib.fit"
 
 
-# Attributes that scikit-learn's own transformers would read when applied; ours read the model.
-_MAP_ATTRIBUTES = ("components_", "mixing_", "mean_")
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, Columns):
+    """Fits some stages, and applies the model that they make.
 
-
-class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
-    """Fits some stages, and applies the model that they make."""
+    A subclass has a constructor that calls ``self._keep(locals())``, `_STAGES` and `_OPTIONS`.
+    """
 
     _NEEDS_Y: ClassVar[bool] = False
+    # The attributes for the centre, the unmixing and the mixing, which the user may edit.
+    _MATRICES: ClassVar[tuple[str, str, str]]
 
-    model_: Model
-    n_features_in_: int
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        raise NotImplementedError
+    # The model that the stages made, if `model_` has other matrices and so lacks its diagnostics.
+    _fit_model_: Model | None = None
 
     def _criteria(self, y: Any) -> Any:
         """`y` if this estimator reads it, else None."""
@@ -52,9 +52,10 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
 
         Parameters
         ----------
-        X : array-like of shape (n_samples, n_features)
+        X : array-like or frame of shape (n_samples, n_features)
             Arrays and memory maps of float32 or float64 are read where they lie, in any layout.
-            Other arrays that can be sliced by rows, such as h5py's and zarr's, are read in slabs.
+            Other arrays that can be sliced by rows, such as h5py's and Dask's, are read in slabs.
+            A frame's columns of categories become dummies.
         y : array-like of shape (n_samples,) or (n_samples, n_criteria), optional
             The external criteria. Estimators that use none ignore it.
         sample_weight : array-like of shape (n_samples,), optional
@@ -63,11 +64,33 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
             Every rank calls `fit` with its own rows and the same parameters, and all get the
             same model or an error.
         """
-        if comm is None:
-            rows, options, names = self._prepare(X, y, sample_weight)
-        else:
-            with failing_together(comm):
-                rows, options, names = self._prepare(X, y, sample_weight)
+        self._fit(X, y, sample_weight, comm)
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, comm: "Comm | None") -> Rows:
+        with failing_together(comm):
+            if y is None and self._NEEDS_Y:
+                name = type(self).__name__
+                raise ValueError(f"{name} requires y to be passed, but the target y is None")
+            y = self._criteria(y)
+            options = self._options(y is not None)
+            frames = as_frame(X, "X"), as_frame(y, "y")
+            found = [
+                (frame.find_categories(), len(frame.native)) if frame else ([], 0)
+                for frame in frames
+            ]
+        seeds, founds = zip(*gathered(comm, (options.get("seed"), found)), strict=True)
+        if comm is not None and not isinstance(getattr(self, "random_state", 0), int):
+            options["seed"] = seeds[0]  # each rank drew its own
+        with failing_together(comm):
+            for frame, parts in zip(frames, zip(*founds, strict=True), strict=True):
+                if frame:
+                    frame.adopt_categories(parts)
+            rows = Rows(frames[0] or X, frames[1] or y, sample_weight)
+            if rows.x.shape[1] == 0:
+                raise ValueError(
+                    f"X has 0 feature(s) (shape={rows.x.shape}) while a minimum of 1 is required."
+                )
         try:
             model = self._run(rows, options, comm)
         except OptionError as error:
@@ -78,38 +101,22 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
             samples, features = rows.x.shape
             shape = f"X has {samples} sample(s) and {features} feature(s)"
             raise ValueError(f"{error} ({shape})") from None
-        flat_y = (
-            rows.y is not None and len(y.shape if hasattr(y, "shape") else np.asarray(y).shape) == 1
+        names = model_names(*frames, rows)
+        self._adopt(model.with_names(names) if names else model, rows.x.dtype.name, rows.flat_y)
+        x_categories, y_categories = (frame.categories if frame else [] for frame in frames)
+        self._remember_columns(
+            frames[0].labels if frames[0] else None, (x_categories, y_categories)
         )
-        self._adopt(model.with_names(names) if names else model, rows.x.dtype.name, flat_y)
-        if names is None and hasattr(X, "columns"):
-            self._other_labels_ = list(X.columns)
-        self._describe_rows(rows, options)
+        self._finish(rows)
         warn_of_flags(model, type(self).__name__)
-        return self
-
-    def _prepare(
-        self, X: Any, y: Any, sample_weight: Any
-    ) -> tuple[Rows, dict[str, Any], list[str] | None]:
-        if y is None and self._NEEDS_Y:
-            name = type(self).__name__
-            raise ValueError(f"{name} requires y to be passed, but the target y is None")
-        rows = Rows(X, self._criteria(y), sample_weight)
-        if rows.x.shape[1] == 0:
-            raise ValueError(
-                f"X has 0 feature(s) (shape={rows.x.shape}) while a minimum of 1 is required."
-            )
-        names = column_names(X)
-        if names and rows.y is not None:
-            names += column_names(y) or _unnamed_criteria(rows.y.shape[1])
-        return rows, self._options(), names
+        return rows
 
     def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:
         stages = self._stages(rows.y is not None)
         return run(stages, rows, options, comm=comm, verbose=self.verbose)
 
-    def _describe_rows(self, rows: Rows, options: dict[str, Any]) -> None:
-        """Set the fitted attributes that have an entry for each row."""
+    def _finish(self, rows: Rows) -> None:
+        """Set whatever else a fit leaves, once the model is adopted."""
 
     def _adopt(self, model: Model, dtype: str, flat_y: bool) -> None:
         """Forget any earlier fit, and stand for this model."""
@@ -117,60 +124,30 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
         for name in [name for name in state if name.endswith("_")]:
             del state[name]
         self.model_ = model
-        self.n_features_in_ = model.n_features
         self._dtype = dtype
         self._flat_y = flat_y
-        if names := model.names:
-            self.feature_names_in_ = np.array(names[: self.n_features_in_], dtype=object)
 
     @property
     def _model(self) -> Model:
-        if "model_" not in vars(self):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return self.model_
-
-    def _unedited_model(self) -> Model:
-        """The model, unless the caller has changed an attribute and would expect that to count."""
-        for name in _MAP_ATTRIBUTES:
-            if name in vars(self) and not _same(vars(self)[name], self._fetch(name)):
-                raise ValueError(
-                    f"{name} was changed after the fit, which cannot change the model. "
-                    "Edit a copy instead; to take components out, call remove_components."
-                )
-        return self._model
-
-    def _fetch(self, attribute: str) -> Any:
-        return getattr(type(self), attribute).fetch(self)
+        """The model with the fit's flags and diagnostics."""
+        self._require_fit()
+        return self._fit_model_ or self.model_
 
     def _array(self, name: str, cluster: int = 0) -> Floats:
         return self._model[name, cluster].astype(self._dtype, copy=False)
 
-    def _checked(self, X: Any, y: Any = None) -> tuple[Table, Any]:
-        """X and the criteria, refused if their columns are not those of the fit."""
-        model = self._model
-        if "_other_labels_" in vars(self) and hasattr(X, "columns"):
-            # scikit-learn checks only labels that are text, but years can be swapped too.
-            if (given := list(X.columns)) != self._other_labels_:
-                raise ValueError(
-                    f"X has the columns {given}, but the fit had {self._other_labels_}"
-                )
-        elif type(X) is not np.ndarray or "feature_names_in_" in vars(self):
-            validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
-        table = as_table(X)
-        if table.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
-            )
-        return table, self._checked_criteria(model, y)
+    def _applied_model(self) -> Model | EditedModel:
+        """`model_`, with any edits to the attributes that hold its matrices."""
+        self._require_fit()
+        state = vars(self)
+        for name in self._MATRICES:
+            if name in state and not _same(state[name], getattr(type(self), name).fetch(self)):
+                return EditedModel(self.model_, *map(self._by_cluster, self._MATRICES))
+        return self.model_
 
-    def _checked_criteria(self, model: Model, y: Any) -> Any:
-        if y is None or not model.n_criteria:
-            return None
-        given, known = column_names(y), (model.names or [])[model.n_features :]
-        if given and known not in ([], given, _unnamed_criteria(len(known))):
-            raise ValueError(f"y has the columns {given}, but the fit had {known}")
-        return y
+    def _by_cluster(self, attribute: str) -> Any:
+        """An attribute, with an entry for each cluster."""
+        raise NotImplementedError
 
     def transform(self, X: Any, y: Any = None, *, cluster: int | None = None) -> Floats:
         """Give the components of each row: those of all clusters side by side, or of one."""
@@ -178,43 +155,39 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
 
     def _transform(self, X: Any, y: Any = None, cluster: int | None = None) -> Floats:
         """`transform`, without the container that ``set_output`` wraps around its result."""
-        model = self._unedited_model()
-        return model.transform(*self._checked(X, y), cluster=cluster, **self._machine_options())
+        model = self._applied_model()
+        return model.transform(*self._checked(X, y), cluster=cluster, **self._apply_options())
 
     def fit_transform(
         self, X: Any, y: Any = None, sample_weight: Any = None, *, comm: "Comm | None" = None
     ) -> Floats:
         """Fit the model and give the components of X: NaN for a skipped row that holds NaN."""
-        self.fit(X, y, sample_weight, comm=comm)
-        rows = Rows(X, y if self.model_.n_criteria else None)
-        return self._on_fitted_rows(self.model_.transform, rows)
+        rows = self._fit(X, y, sample_weight, comm)
+        y = rows.y if self.model_.n_criteria else None
+        return self.model_.transform(rows.x, y, **self._options_for_fitted(rows))
 
-    def _on_fitted_rows(self, apply: Callable[..., Floats], rows: Rows) -> Floats:
-        """Apply the model to the rows of its fit, which may have skipped some bad ones."""
-        options = self._machine_options()
-        try:
-            return apply(rows.x, rows.y, **options)
-        except ValueError:
-            parts = [_skipping_bad_rows(apply, rows.slab(span), options) for span in rows.spans()]
-            return np.concatenate(parts)
+    def _options_for_fitted(self, rows: Rows) -> dict[str, Any]:
+        """The options to apply the model to its own rows, where a weight of 0 may hide NaN."""
+        return self._apply_options() | ({} if rows.weights is None else {"missing": "drop"})
 
     def inverse_transform(self, X: Any, y: Any = None, *, cluster: int | None = None) -> Floats:
         """Rebuild rows from one cluster's components. What the projection discarded stays lost."""
-        model = self._unedited_model()
-        y = self._checked_criteria(model, y)
-        return model.inverse_transform(X, y, cluster=cluster, **self._machine_options())
+        model = self._applied_model()
+        y = self._checked_criteria(y)
+        return model.inverse_transform(X, y, cluster=cluster, **self._apply_options())
 
     def remove_components(
         self, X: Any, components: int | Iterable[int], y: Any = None, *, cluster: int | None = None
     ) -> Floats:
         """Subtract some of one cluster's components from X, and keep all else."""
-        model = self._unedited_model()
+        model = self._applied_model()
         X, y = self._checked(X, y)
-        return model.remove_components(X, components, y, cluster=cluster, **self._machine_options())
+        return model.remove_components(X, components, y, cluster=cluster, **self._apply_options())
 
     def _correlations(self, X: Any, y: Any, sample_weight: Any) -> list[MaskedTable]:
-        model, options = self._model, self._machine_options()
-        X, _ = self._checked(X, y)
+        X, criteria = self._checked(X, y)
+        model, options = self.model_, self._apply_options()
+        y = y if criteria is None else criteria
         return [
             model.correlations(X, y, sample_weight, cluster=cluster, **options)
             for cluster in range(model.n_clusters)
@@ -222,14 +195,28 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the library's model file, which `icalib.load`, C and the command all open."""
-        model = self._model
-        parameters = plain(self.get_params())
+        model = self._applied_model()
+        if isinstance(model, EditedModel):
+            try:
+                model = model.as_model()
+            except ValueError as error:
+                raise ValueError(
+                    f"a model file cannot hold the edited matrices, though a pickle can: {error}"
+                ) from None
+        if model is not self._model:
+            model = model.with_metadata(FIT_KEY, self._model.to_bytes())
         note = {
             "class": type(self).__name__,
-            "parameters": parameters,
+            "parameters": plain(self.get_params()),
             "dtype": self._dtype,
             "flat_y": self._flat_y,
         }
+        if any(self._categories_):
+            labels = getattr(self, "feature_names_in_", None)
+            note |= {
+                "categories": self._categories_,
+                "labels": None if labels is None else list(labels),
+            }
         model.with_metadata(METADATA_KEY, json.dumps(note).encode()).save(path)
 
     @property
@@ -244,17 +231,16 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters):
 
     @property
     def _n_features_out(self) -> int:
-        return sum(self._model.n_components)
+        return sum(self._applied_model().n_components)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         tags.target_tags.required = tags.target_tags.multi_output = self._NEEDS_Y
+        tags.input_tags.allow_nan = (
+            isinstance(self.options, Mapping) and self.options.get("missing") == "drop"
+        )
         return tags
-
-
-def _unnamed_criteria(count: int) -> list[str]:
-    return [f"y{index}" for index in range(count)]
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -262,16 +248,3 @@ def _same(first: Any, second: Any) -> bool:
     if isinstance(second, list):
         return len(first) == len(second) and all(map(np.array_equal, first, second))
     return np.array_equal(first, second)
-
-
-def _skipping_bad_rows(
-    apply: Callable[..., Floats], slab: list[Any], options: dict[str, Any]
-) -> Floats:
-    x, y, _ = slab
-    good = np.isfinite(x).all(axis=1)
-    if y is not None:
-        good &= np.isfinite(y).all(axis=1)
-    values = apply(x[good], None if y is None else y[good], **options)
-    result = np.full((len(good), values.shape[1]), np.nan, values.dtype)
-    result[good] = values
-    return result

@@ -1,5 +1,6 @@
 """Estimators whose model is an affine map for each fuzzy cluster."""
 
+from math import prod
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 from .._abi import Floats
 from .._model import MaskedTable
 from .._rows import Rows
+from .._stored import SLAB_BYTES, temporary_array
+from .._warnings import warn
 from .attributes import fitted
 from .base import Estimator
 
@@ -26,20 +29,34 @@ class Clustered(Estimator):
         "n_init": "cluster_restarts",
     }
 
-    def _describe_rows(self, rows: Rows, options: dict[str, Any]) -> None:
-        if rows.out_of_core or options.get("memory_limit") is not None:
-            self._fitted_rows_ = rows
-        else:
-            self.memberships_ = self._on_fitted_rows(self.model_.memberships, rows)
+    _MATRICES = ("centers_", "components_", "mixing_")
+
+    def _by_cluster(self, attribute: str) -> Any:
+        return getattr(self, attribute)
+
+    def _finish(self, rows: Rows) -> None:
+        """Find the memberships now, since the caller may go on to change the rows."""
+        shape, dtype, out = (rows.count, self.model_.n_clusters), rows.x.dtype, None
+        limited = rows.out_of_core or (self.options or {}).get("memory_limit") is not None
+        if limited and prod(shape) * dtype.itemsize > SLAB_BYTES:
+            try:
+                out = temporary_array(shape, dtype)
+            except OSError as error:
+                warn(f"memberships_ and labels_ are left out, with no room in a file: {error}")
+                return
+        y = rows.y if self.model_.n_criteria else None
+        options = self._options_for_fitted(rows)
+        self.memberships_ = self.model_.memberships(rows.x, y, out=out, **options)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
-        state.pop("_fitted_rows_", None)
+        if isinstance(state.get("memberships_"), np.memmap) and not state["memberships_"].filename:
+            del state["memberships_"]  # which memory may not hold
         return state
 
     def memberships(self, X: Any, y: Any = None) -> Floats:
         """Each row's membership in each cluster; from X alone if `y` is None."""
-        return self._model.memberships(*self._checked(X, y), **self._machine_options())
+        return self._model.memberships(*self._checked(X, y), **self._apply_options())
 
     def correlations(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[MaskedTable]:
         """For each cluster, the correlations of the columns of X, then of y, with its components.
@@ -67,17 +84,15 @@ class Clustered(Estimator):
     def memberships_(self) -> Floats:
         """(n_samples, n_clusters), for the fitted rows; NaN for a skipped row that holds NaN.
 
-        After a fit on stored rows or under ``memory_limit``, it is computed on first use.
+        After a large fit on stored rows or under ``memory_limit``, it maps a temporary file.
         """
-        model = self._model
-        if not hasattr(self, "_fitted_rows_"):
-            raise AttributeError("the fitted rows were not saved: call memberships(X, y)")
-        return self._on_fitted_rows(model.memberships, self._fitted_rows_)
+        self._require_fit()
+        raise AttributeError("the memberships were not saved: call memberships(X, y)")
 
     @fitted
     def labels_(self) -> NDArray[np.intp]:
         """The cluster of each fitted row's largest membership; -1 where that is NaN."""
-        return np.where(np.isnan(self.memberships_[:, 0]), -1, self.memberships_.argmax(axis=1))
+        return labels_from(self.memberships_)
 
     @fitted
     def centers_(self) -> Floats:
@@ -129,3 +144,8 @@ class Clustered(Estimator):
         """The iterations of the clustering; 1 for one cluster, which is solved in one step."""
         iterations = self._figure("cluster_iterations")
         return 1 if iterations is None else int(iterations)
+
+
+def labels_from(memberships: Floats) -> NDArray[np.intp]:
+    """The cluster of each row's largest membership; -1 where that is NaN."""
+    return np.where(np.isnan(memberships[:, 0]), -1, memberships.argmax(axis=1))

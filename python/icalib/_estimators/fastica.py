@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
+from scipy.linalg import polar
 
 from .._abi import Floats
 from .._model import Model
 from .._rows import Rows
-from .._stages import run, warn
+from .._stages import run
+from .._warnings import warn
 from .attributes import fitted
 from .parameters import Options, RandomState
 from .rotation import Rotation
@@ -19,11 +21,16 @@ Contrast = Literal["logcosh", "exp", "cube", "kurtosis"]
 
 Algorithm = Literal["auto", "parallel", "symmetric", "deflation"]
 
+# With whiten=False, a ratio r of X's largest to smallest principal deviation leaks up to
+# (r - 1) / (r + 1) of one source into another: a fifth here. Sampling alone gives 1.2 on 1,000
+# white rows of 10 columns.
+_MOST_DEVIATION_RATIO = 1.5
+
 
 class FastICA(Rotation):
     """Fast ICA, in place of `sklearn.decomposition.FastICA`.
 
-    The sources have mean 0 and variance 1, and are sorted by the variance that they explain.
+    The sources are sorted by the variance that they explain.
 
     Parameters
     ----------
@@ -33,8 +40,8 @@ class FastICA(Rotation):
         "parallel" and "deflation" are the fixed-point iterations. "auto" reaches the answers of
         "parallel" by a faster and surer way.
     whiten : {"unit-variance", "arbitrary-variance", False}
-        Both words give unit variance. False says that X is already white, so that `w_init` acts
-        on X itself; `n_components` is then ignored.
+        The sources get variance 1, or length 1 over the fitted rows. False says that X is already
+        white: ``components_`` is then orthogonal, ``mean_`` is 0, and `n_components` is ignored.
     fun : {"logcosh", "exp", "cube"}
         The contrast. A callable is refused, since it could not run inside the C kernels.
     fun_args : dict, optional
@@ -49,11 +56,12 @@ class FastICA(Rotation):
     whiten_solver : {"svd", "eigh"}
         Changes no result. With "eigh", a loss of rank gives a warning, as in scikit-learn.
     random_state : int, RandomState or Generator, optional
-        By default a fixed seed, so that fits repeat.
+        Decides the starts. By default they are drawn from NumPy's global generator.
     n_init : int, optional
         Starts, of which the best is kept; 1 by default. With more, ``stability_`` is set.
     n_jobs : int, optional
-        Most threads, which change no bit of the result. By default every usable CPU.
+        Most threads, which change no bit of the result. By default every usable CPU, within the
+        limits of threadpoolctl and joblib.
     verbose : bool
         Show a progress bar.
     options : dict, optional
@@ -61,6 +69,7 @@ class FastICA(Rotation):
         `icalib.describe_options`.
     """
 
+    _STAGES = ("fastica",)
     _OPTIONS: ClassVar = {**Rotation._OPTIONS, "algorithm": "algorithm", "fun": "contrast"}
 
     def __init__(
@@ -83,24 +92,21 @@ class FastICA(Rotation):
     ) -> None:
         self._keep(locals())
 
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("fastica",)
-
-    def _options(self) -> dict[str, Any]:
+    def _options(self, has_criteria: bool) -> dict[str, Any]:
         if callable(self.fun):
             raise ValueError("fun must be 'logcosh', 'exp' or 'cube': C cannot run a callable")
         if self.whiten not in ("unit-variance", "arbitrary-variance", False):
             raise ValueError("whiten must be 'unit-variance', 'arbitrary-variance' or False")
         if self.whiten_solver not in ("svd", "eigh"):
             raise ValueError("whiten_solver must be 'svd' or 'eigh'")
-        options = super()._options()
+        options = super()._options(has_criteria)
         if self.fun_args:
             if self.fun_args.keys() != {"alpha"}:
                 raise ValueError(f"fun_args takes only 'alpha', not {list(self.fun_args)}")
             options["logcosh_scale"] = self.fun_args["alpha"]
         if not self.whiten:
             if self.n_components is not None:
-                warn("Ignoring n_components with whiten=False.")
+                warn("Ignoring n_components with whiten=False.", UserWarning)
             options.update(components=None, whitening="zca")
         return options
 
@@ -113,11 +119,33 @@ class FastICA(Rotation):
                 raise ValueError(f"w_init has invalid shape: it should be {base.n_components * 2}")
             options["initial_rotation"] = start * _sklearn_signs(base["unmixing"])
         model = run(["fastica"], rows, options, base=base, comm=comm, verbose=self.verbose)
-        if self.whiten_solver == "eigh" and options["components"] is None:
+        if self.whiten_solver == "eigh" and options.get("components") is None:
             (rank,) = model.n_components
             if rank < model.n_features:
-                warn(f"There are some small singular values: X has rank {rank}.")
+                warn(f"There are some small singular values: X has rank {rank}.", UserWarning)
         return model
+
+    def _finish(self, rows: Rows) -> None:
+        """Give the model scikit-learn's scale and centre, where those are not the library's."""
+        if self.whiten == "unit-variance":
+            return
+        fit = self.model_
+        if self.whiten:
+            length = np.sqrt(fit["size"].item())
+            model = Model.from_matrices(
+                fit["center"], fit["unmixing"] / length, fit["mixing"] * length
+            )
+        else:
+            # The library has whitened X by a symmetric matrix, which this takes out again.
+            rotation, _ = polar(fit["unmixing"])
+            model = Model.from_matrices(None, rotation, rotation.T)
+            if (ratio := np.linalg.cond(fit["unmixing"])) > _MOST_DEVIATION_RATIO:
+                warn(
+                    f"FastICA: X is not white, since its deviation is {ratio:.3g} times as large "
+                    "in one direction as in another. With whiten=False the sources stay mixed."
+                )
+        self._fit_model_ = fit
+        self.model_ = model.with_names(fit.names) if fit.names else model
 
     def transform(self, X: Any, copy: bool = True) -> Floats:  # type: ignore[override]
         """Give the sources of each row. X is never written, whatever `copy` says."""

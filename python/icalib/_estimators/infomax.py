@@ -19,6 +19,7 @@ class Infomax(Rotation):
         As for `FastICA`.
     """
 
+    _STAGES = ("infomax",)
     _OPTIONS: ClassVar = {**Rotation._OPTIONS, "extended": "extended"}
 
     def __init__(
@@ -36,6 +37,3 @@ class Infomax(Rotation):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("infomax",)

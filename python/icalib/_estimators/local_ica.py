@@ -2,7 +2,8 @@
 
 from typing import Any, ClassVar, Literal
 
-from .._abi import ROTATIONS, Floats
+from .._abi import Floats
+from .._tables import ROTATIONS
 from .attributes import fitted
 from .clustered import Clustered
 from .fastica import Algorithm, Contrast
@@ -23,7 +24,8 @@ class LocalICA(Predictor, Clustered):
     criteria : {"related", "uncorrelated"}
         Find components that predict y, by local regression-PCA, or that are uncorrelated with it,
         by residual PCA. The first allows `predict`; after the second, `transform` needs y.
-    rotation : {"fastica", "infomax", "nonlinear_pca"}
+    rotation : str
+        Any rotation in `icalib.describe_stages`, such as "fastica" or "infomax".
     fun, algorithm
         As for `FastICA`.
     degree : int
@@ -57,7 +59,7 @@ class LocalICA(Predictor, Clustered):
         n_components: int | None = None,
         *,
         criteria: Literal["related", "uncorrelated"] = "related",
-        rotation: Literal["fastica", "infomax", "nonlinear_pca"] = "fastica",
+        rotation: str = "fastica",
         fun: Contrast = "logcosh",
         algorithm: Algorithm = "auto",
         degree: int = 1,
@@ -88,11 +90,18 @@ class LocalICA(Predictor, Clustered):
             raise ValueError(f"criteria must be 'related' or 'uncorrelated', not {self.criteria!r}")
         if self.rotation not in ROTATIONS:
             raise ValueError(f"rotation must be one of {ROTATIONS}, not {self.rotation!r}")
-        if self.criteria == "uncorrelated":
-            return "residual_pca", self.rotation
-        if self.n_clusters == 1:
+        if self.n_clusters == 1 and self.criteria == "related":
             return "rpca" if has_criteria else "whiten", self.rotation
-        return "local_rpca" if has_criteria else "fcv", self.rotation
+        return self._clustering(has_criteria), self.rotation
+
+    def _clustering(self, has_criteria: bool) -> str:
+        if self.criteria == "uncorrelated":
+            return "residual_pca"
+        return "local_rpca" if has_criteria else "fcv"
+
+    def _reading_stages(self, has_criteria: bool) -> tuple[str, ...]:
+        # One cluster takes the clustering's parameters too, so that a search can vary n_clusters.
+        return tuple(dict.fromkeys((self._clustering(has_criteria), *self._stages(has_criteria))))
 
     @fitted
     def kurtosis_(self) -> list[Floats]:

@@ -38,6 +38,7 @@ class LocalRegressionPCA(RegressorMixin, Predictor, Clustered):
         As for `FastICA`.
     """
 
+    _STAGES = ("local_rpca",)
     _OPTIONS: ClassVar = Clustered._OPTIONS | REGRESSION_OPTIONS
     _NEEDS_Y = True
 
@@ -62,9 +63,6 @@ class LocalRegressionPCA(RegressorMixin, Predictor, Clustered):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("local_rpca",)
 
     @fitted
     def coef_(self) -> list[Floats]:

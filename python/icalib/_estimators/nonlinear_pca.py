@@ -23,6 +23,7 @@ class NonlinearPCA(Rotation):
         As for `Infomax`.
     """
 
+    _STAGES = ("nonlinear_pca",)
     _OPTIONS: ClassVar = {**Rotation._OPTIONS, "nonlinearity": "nonlinearity", "online": "online"}
 
     def __init__(
@@ -41,6 +42,3 @@ class NonlinearPCA(Rotation):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("nonlinear_pca",)

@@ -1,31 +1,30 @@
 """An estimator's parameters, and the library's options that they stand for."""
 
 from collections.abc import Mapping
+from functools import cache
 from inspect import signature
 from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from joblib import cpu_count
-from sklearn.base import (
-    BaseEstimator,
-)
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from .._context import OptionError
+from .._tables import options_read_by, refuse_if_unread, with_projection
+from .._threads import threads_for
 
 RandomState = int | np.random.RandomState | np.random.Generator | None
-
 Options = Mapping[str, Any] | None
-
 
 # scikit-learn's words for the library's.
 _WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
 
 
 class Parameters(BaseEstimator):
-    """Stores a constructor's arguments, and turns them into options."""
+    """Stores a constructor's arguments, and turns them into stages and options."""
 
+    _STAGES: ClassVar[tuple[str, ...]] = ()
     # The library's option for each parameter that is passed on as it is.
     _OPTIONS: ClassVar[dict[str, str]] = {}
 
@@ -36,31 +35,52 @@ class Parameters(BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Give its default to each parameter that is newer than the pickle."""
-        super().__setstate__(defaults(type(self)) | state)
+        super().__setstate__({**self._defaults(), **state})
 
-    def _options(self) -> dict[str, Any]:
-        """The library's options, from the parameters."""
-        seed = _seed(getattr(self, "random_state", None))
-        options: dict[str, Any] = {"seed": seed, "threads": self._threads()}
+    @classmethod
+    @cache
+    def _defaults(cls) -> Mapping[str, Any]:
+        parameters = signature(cls).parameters.items()
+        return {name: each.default for name, each in parameters if each.default is not each.empty}
+
+    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
+        """The stages that a fit runs."""
+        return self._STAGES
+
+    def _reading_stages(self, has_criteria: bool) -> tuple[str, ...]:
+        """The stages whose options the parameters may set."""
+        return with_projection(self._stages(has_criteria))
+
+    def _options(self, has_criteria: bool) -> dict[str, Any]:
+        """The library's options. A parameter that no stage reads must be at its default."""
+        stages = self._reading_stages(has_criteria)
+        read = options_read_by(stages)
+        options: dict[str, Any] = {"threads": threads_for(self.n_jobs)}
         for parameter, key in self._OPTIONS.items():
-            value = getattr(self, parameter)
-            options[key] = _WORDS.get((parameter, value), value) if type(value) is str else value
-        for key, value in (self.options or {}).items():
+            if (value := getattr(self, parameter)) is None:
+                continue
+            if key in read:
+                options[key] = (
+                    _WORDS.get((parameter, value), value) if isinstance(value, str) else value
+                )
+            elif not np.array_equal(value, self._defaults()[parameter]):
+                refuse_if_unread(key, stages, f"{type(self).__name__}'s {parameter}")
+        given = self.options or {}
+        if hasattr(self, "random_state") and not (self.random_state is None and "seed" in given):
+            options["seed"] = _seed(self.random_state)
+        for key, value in given.items():
             if options.get(key) is not None:
                 raise ValueError(f"options[{key!r}] is already set by a parameter")
-            options[key] = value
+            if value is not None:
+                refuse_if_unread(key, stages, f"{type(self).__name__}'s options[{key!r}]")
+                options[key] = value
         return options
 
-    def _machine_options(self) -> dict[str, Any]:
+    def _apply_options(self) -> dict[str, Any]:
         """The options that matter when a model is applied, too."""
-        options = self.options or {}
-        threads = options.get("threads", self._threads())
-        return {"threads": threads, "instruction_set": options.get("instruction_set")}
-
-    def _threads(self) -> int | None:
-        if self.n_jobs in (None, -1):
-            return None
-        return int(max(1, cpu_count() + 1 + self.n_jobs) if self.n_jobs < 0 else self.n_jobs)
+        given = self.options or {}
+        options = {key: given[key] for key in ("instruction_set", "missing") if key in given}
+        return options | {"threads": given.get("threads", threads_for(self.n_jobs))}
 
     def _in_our_terms(self, error: OptionError) -> ValueError:
         parameters = {key: name for name, key in self._OPTIONS.items()}
@@ -69,14 +89,10 @@ class Parameters(BaseEstimator):
         return ValueError(f"{type(self).__name__} has an invalid {name}: {error}")
 
 
-def defaults(kind: type) -> dict[str, Any]:
-    """The default of each parameter of a class."""
-    return {name: parameter.default for name, parameter in signature(kind).parameters.items()}
-
-
-def _seed(random_state: RandomState) -> int | None:
-    if random_state is None or isinstance(random_state, int | Integral):
-        return random_state
+def _seed(random_state: RandomState) -> int:
+    """As in scikit-learn, None draws from NumPy's global generator."""
+    if isinstance(random_state, int | Integral):
+        return int(random_state)
     if isinstance(random_state, np.random.Generator):
         return int(random_state.integers(2**63))
     return int(check_random_state(random_state).randint(2**63, dtype=np.int64))

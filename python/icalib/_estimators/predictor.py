@@ -2,9 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.metrics import r2_score
+from sklearn.utils import check_consistent_length
 
 from .._abi import Floats
+from .._arrays import as_floats
+from .._frames import Frame
 from .attributes import fitted
 from .base import Estimator
 
@@ -15,13 +19,22 @@ class Predictor(Estimator):
     def predict(self, X: Any, *, cluster: int | None = None) -> Floats:
         """Predict the criteria from X alone: by one cluster, or by all, blended by membership."""
         X, _ = self._checked(X)
-        predictions = self._model.predict(X, cluster=cluster, **self._machine_options())
+        predictions = self._model.predict(X, cluster=cluster, **self._apply_options())
         return predictions.ravel() if self._flat_y else predictions
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The R squared of `predict`, averaged over the criteria."""
-        self._checked_criteria(self._model, y)
-        return float(r2_score(y, self.predict(X), sample_weight=sample_weight))
+        """The R squared of `predict`, averaged over the criteria. Skipped rows do not count."""
+        predictions = self.predict(X)
+        y = self._checked_criteria(y)
+        if isinstance(y, Frame):
+            y = y.numbers
+        if self._apply_options().get("missing") == "drop":
+            check_consistent_length(predictions, y, sample_weight)
+            y = as_floats(y, "y")
+            kept = np.isfinite(np.column_stack([predictions, y])).all(axis=1)
+            predictions, y = predictions[kept], y[kept]
+            sample_weight = None if sample_weight is None else np.asarray(sample_weight)[kept]
+        return float(r2_score(y, predictions, sample_weight=sample_weight))
 
     @fitted
     def r2_(self) -> Floats:

@@ -24,6 +24,7 @@ class RegressionPCA(RegressorMixin, Predictor, Unclustered):
         As for `FastICA`.
     """
 
+    _STAGES = ("rpca",)
     _OPTIONS: ClassVar = {"n_components": "components", "standardize": "standardize"}
     _NEEDS_Y = True
 
@@ -39,9 +40,6 @@ class RegressionPCA(RegressorMixin, Predictor, Unclustered):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("rpca",)
 
     @fitted
     def coef_(self) -> Floats:

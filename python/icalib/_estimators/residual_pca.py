@@ -22,6 +22,7 @@ class ResidualPCA(Clustered):
         As for `FastICA`.
     """
 
+    _STAGES = ("residual_pca",)
     _OPTIONS: ClassVar = Clustered._OPTIONS | VARIETY_OPTIONS | {"residual": "residual"}
     _NEEDS_Y = True
 
@@ -44,6 +45,3 @@ class ResidualPCA(Clustered):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("residual_pca",)

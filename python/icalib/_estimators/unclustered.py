@@ -11,6 +11,15 @@ from .base import Estimator
 class Unclustered(Estimator):
     """Gives the arrays of its one cluster as attributes."""
 
+    _MATRICES = ("mean_", "components_", "mixing_")
+
+    def _by_cluster(self, attribute: str) -> Any:
+        return [getattr(self, attribute)]
+
+    def _matrix(self, name: str) -> Floats:
+        self._require_fit()
+        return self.model_[name].astype(self._dtype, copy=False)
+
     def correlations(self, X: Any, y: Any = None, sample_weight: Any = None) -> MaskedTable:
         """Correlate the columns of X, then of y, with the components; constant ones are masked."""
         return self._correlations(X, y, sample_weight)[0]
@@ -23,17 +32,17 @@ class Unclustered(Estimator):
     @fitted
     def components_(self) -> Floats:
         """(n_components, n_features): gives the components from ``X - mean_``."""
-        return self._array("unmixing")
+        return self._matrix("unmixing")
 
     @fitted
     def mixing_(self) -> Floats:
         """(n_features, n_components): gives ``X - mean_`` from the components."""
-        return self._array("mixing")
+        return self._matrix("mixing")
 
     @fitted
     def mean_(self) -> Floats:
         """(n_features,): the weighted mean of X."""
-        return self._array("center").ravel()
+        return self._matrix("center").ravel()
 
     @fitted
     def explained_variance_ratio_(self) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .clustered import Clustered
+from .clustered import Clustered, labels_from
 from .parameters import Options, RandomState
 
 VARIETY_OPTIONS = {"fuzzifier": "fuzzifier"}
@@ -37,6 +37,7 @@ class FuzzyCVarieties(Clustered):
         As for `FastICA`.
     """
 
+    _STAGES = ("fcv",)
     _OPTIONS: ClassVar = Clustered._OPTIONS | VARIETY_OPTIONS
 
     def __init__(
@@ -58,13 +59,9 @@ class FuzzyCVarieties(Clustered):
     ) -> None:
         self._keep(locals())
 
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("fcv",)
-
     def predict(self, X: Any) -> NDArray[np.intp]:
-        """The cluster of each row's largest membership."""
-        labels: NDArray[np.intp] = self.memberships(X).argmax(axis=1)
-        return labels
+        """The cluster of each row's largest membership; -1 for a row that is skipped."""
+        return labels_from(self.memberships(X))
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> NDArray[np.intp]:
         """Fit the model and give ``labels_``."""

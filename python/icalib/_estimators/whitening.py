@@ -23,6 +23,7 @@ class Whitening(Unclustered):
         As for `FastICA`.
     """
 
+    _STAGES = ("whiten",)
     _OPTIONS: ClassVar = {
         "n_components": "components",
         "method": "whitening",
@@ -41,9 +42,6 @@ class Whitening(Unclustered):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    def _stages(self, has_criteria: bool) -> tuple[str, ...]:
-        return ("whiten",)
 
     @fitted
     def whitening_(self) -> Floats:

@@ -1,0 +1,95 @@
+"""The library's tables of stages, options, arrays and flags."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import count, takewhile
+from typing import Any, Literal, NamedTuple
+
+from ._abi import STAGE_ROTATION, lib
+
+
+class Stage(NamedTuple):
+    """One of the library's stages, and the options that it reads."""
+
+    kind: Literal["projection", "rotation"]
+    needs_criteria: bool
+    title: str
+    options: tuple[str, ...]
+
+
+class Option(NamedTuple):
+    """One of the library's options, in words."""
+
+    default: str
+    range: str
+    help: str
+
+
+def entries(entry_at: Callable[[int], Any]) -> Iterator[Any]:
+    """The entries of a table, from the function that points at each."""
+    return (entry.contents for entry in takewhile(bool, map(entry_at, count())))
+
+
+def describe_stages() -> dict[str, Stage]:
+    """Every stage that `fit` runs, by name."""
+    return {
+        entry.name.decode(): Stage(
+            "rotation" if entry.kind == STAGE_ROTATION else "projection",
+            bool(entry.needs_criteria),
+            entry.title.decode(),
+            tuple(key.decode() for key in takewhile(bool, entry.options)),
+        )
+        for entry in entries(lib.ica_stage_at)
+    }
+
+
+def describe_options() -> dict[str, Option]:
+    """Every key that `fit` and the estimators' ``options`` take."""
+    return {
+        entry.key.decode(): Option(
+            *map(bytes.decode, (entry.default_text, entry.range, entry.help))
+        )
+        for entry in entries(lib.ica_option_at)
+    }
+
+
+STAGES = describe_stages()
+ROTATIONS = tuple(name for name, stage in STAGES.items() if stage.kind == "rotation")
+ARRAYS = tuple(entry.name.decode() for entry in entries(lib.ica_array_at))
+
+
+def with_projection(stages: tuple[str, ...]) -> tuple[str, ...]:
+    """The stages that run when there is no base: a first rotation whitens."""
+    return ("whiten", *stages) if stages[0] in ROTATIONS else stages
+
+
+@cache
+def options_read_by(stages: tuple[str, ...]) -> frozenset[str]:
+    """The options that any of these stages reads."""
+    return frozenset(key for stage in stages for key in STAGES[stage].options)
+
+
+def refuse_if_unread(key: str, stages: tuple[str, ...], name: str) -> None:
+    """Refuse an option that is for other stages; `name` is how the user gave it.
+
+    An unknown key is left for the library to refuse.
+    """
+    if key in options_read_by(stages):
+        return
+    if readers := [stage for stage in STAGES if key in STAGES[stage].options]:
+        raise ValueError(
+            f"{name} cannot apply: it is for {' or '.join(readers)}, "
+            f"and this fit runs {' and '.join(stages)}"
+        )
+
+
+def flags_in(bits: int) -> dict[str, str]:
+    """The name and the meaning of each flag in a set of ``ica_flag`` bits."""
+    raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
+    return dict(map(_flag, raised))
+
+
+def _flag(bit: int) -> tuple[str, str]:
+    if name := lib.ica_flag_name(bit):
+        return name.decode(), lib.ica_flag_text(bit).decode()
+    return f"flag_{bit}", "A newer release raised this flag."
