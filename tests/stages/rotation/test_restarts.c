@@ -61,6 +61,32 @@ TEST(restarts_keep_the_best_run)
     assert_at_least(improved, 3);
 }
 
+/* Sources with a common envelope have many optima, and each sample favours some of them. */
+TEST(restarts_are_ranked_and_compared_on_all_the_rows)
+{
+    enum { ROWS = 24000, SOURCES = 6, FITS = 16 };
+    generator random = {5};
+    matrix x = random_normals(&random, ROWS, SOURCES);
+    matrix envelope = mapped(scaled(random_normals(&random, ROWS, 1), 0.4), exp);
+    FOR_CELLS (x, row, col)
+        *at(x, row, col) *= *at(envelope, row, 0);
+    set_int("restarts", 2 * FITS);
+    const ica_model *best = fast_ica(x);
+    set_int("restarts", 1);
+    matrix recurrence = zeros(1, SOURCES), sources = sources_of(best, 0, x, NONE);
+    int better = 0;
+    for (int seed = 1; seed <= FITS; seed++) {
+        set_int("seed", seed);
+        const ica_model *once = fast_ica(x);
+        better += value_of(once, 0, "loss") < value_of(best, 0, "loss") - 1e-5;
+        matrix ties = correlation(sources, sources_of(once, 0, x, NONE), NONE);
+        FOR_CELLS (recurrence, row, n)
+            *at(recurrence, row, n) += max_abs(rows_of(ties, n, 1)) / FITS;
+    }
+    assert_at_most(better, 1);
+    assert_matrix_near(array_of(best, 0, "stability"), recurrence, 0.1);
+}
+
 TEST(starts_of_a_clustering_agree_only_where_there_are_clusters)
 {
     set_options("clusters=3 components=0 fuzzifier=2");
@@ -96,6 +122,7 @@ int main(void)
         LISTED(real_components_recur_and_arbitrary_ones_do_not),
         LISTED(one_clear_answer_is_wholly_stable_and_needs_no_restarts),
         LISTED(restarts_keep_the_best_run),
+        LISTED(restarts_are_ranked_and_compared_on_all_the_rows),
         LISTED(starts_of_a_clustering_agree_only_where_there_are_clusters),
         LISTED(the_seed_alone_decides_the_starts),
     };
