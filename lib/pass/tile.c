@@ -90,7 +90,11 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
     tile->dropped = 0;
     if (!clean && !screen(rows, tile, bad))
         return false;
-    if (weighted || !clean || rows->weight_factor != 1)
+    for (int64_t j = 0; rows->fold.count > 0 && j < count; j++)
+        if (!icai_fold_keeps(&rows->fold,
+                             rows->stored_first + icai_stored_row(rows, tile->first + j)))
+            tile->weights[j] = 0;
+    if (weighted || !clean || rows->fold.count > 0 || rows->weight_factor != 1)
         scale_and_count_weights(tile, rows->weight_factor);
     if (tile->used < tile->rows)
         patch_unused_rows(tile, icai_width(rows));
