@@ -26,7 +26,8 @@ def whiten_and_apply(setting):
         ours, theirs = icalib.Whitening(n_jobs=setting.threads), PCA(whiten=True)
         times = [timed(lambda fit=fit, x=x: fit.fit(x))[0] for fit in (ours, theirs)]
         table.race(f"whiten {shape}", *times)
-        ours, theirs = icalib.FastICA(max_iter=2, n_jobs=setting.threads), FastICA(max_iter=2)
+        ours = icalib.FastICA(random_state=0, max_iter=2, n_jobs=setting.threads)
+        theirs = FastICA(max_iter=2)
         fits = [fit.fit(x[:5000]) for fit in (ours, theirs)]
         table.race(f"transform {shape}", *[timed(lambda f=f, x=x: f.transform(x))[0] for f in fits])
     state_target("2x")
@@ -45,7 +46,9 @@ def interfaces(setting):
         wide = planted(400_000, 48)
         wide.tofile(path)
         in_c = setting.measure("fit_file", setting.threads, wide.shape[1], 0, -1, path)["seconds"]
-        in_python = timed(lambda: icalib.FastICA(n_jobs=setting.threads).fit(wide), 2)[0]
+        in_python = timed(
+            lambda: icalib.FastICA(random_state=0, n_jobs=setting.threads).fit(wide), 2
+        )[0]
         table.race("Python beside C, fit of 400,000 x 48", in_python, in_c)
 
         path = path.with_suffix(".csv")

@@ -44,7 +44,9 @@ def at_equal_accuracy(setting):
     for name, x in headline_inputs(setting):
         runs = [race_from(setting, x, seed) for seed in SEEDS]
         ours, theirs, peers, residuals, shares = zip(*runs, strict=True)
-        own = peak_megabytes(lambda x=x: icalib.FastICA(n_jobs=setting.threads).fit(x))
+        own = peak_megabytes(
+            lambda x=x: icalib.FastICA(random_state=0, n_jobs=setting.threads).fit(x)
+        )
         peer = peak_megabytes(lambda x=x: tuned_sklearn(x, 0, 2))
         quality = [f"{max(residuals):.1e}", least_share(shares), f"{own:.0f} / {peer:.0f}"]
         winners = ", ".join(sorted(set(peers)))

@@ -42,7 +42,7 @@ def other_shapes(setting):
         x = make()
         # scikit-learn takes no weights, so it gets the same rows without them.
         weights = np.full(len(x), 3.0) if own.pop("weighted", False) else None
-        ours = icalib.FastICA(tol=TOLERANCE, n_jobs=setting.threads, **both, **own)
+        ours = icalib.FastICA(random_state=0, tol=TOLERANCE, n_jobs=setting.threads, **both, **own)
         seconds = timed(lambda ours=ours, x=x, w=weights: ours.fit(x, sample_weight=w))[0]
         theirs = own.get("n_init", 1) * time_sklearn(x, 0, **both)[0]
         table.race(name, seconds, theirs, f"{residual(ours.transform(x)):.0e}")
@@ -64,7 +64,11 @@ def other_methods(setting):
         ("10 of 400 x 4,096", planted(400, 10, 4096), {"n_components": 10}),
         ("1,000 x 4", planted(1000, 4), {}),
     ):
-        ours = timed(lambda x=x, both=both: icalib.FastICA(n_jobs=setting.threads, **both).fit(x))
+        ours = timed(
+            lambda x=x, both=both: icalib.FastICA(
+                random_state=0, n_jobs=setting.threads, **both
+            ).fit(x)
+        )
         theirs = timed(lambda x=x, both=both: FastICA(random_state=0, **both).fit(x))
         table.race(name, ours[0], theirs[0])
     state_target("5x at 1,000 x 4")

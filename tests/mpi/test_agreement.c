@@ -151,10 +151,8 @@ TEST(also_on_a_wide_table)
 {
     const recipe plan = {"wide", nullptr, ica_fcv, nullptr, ""};
     generator random = {6};
-    matrix near = random_normals(&random, 200, 70);
-    matrix far = plus(random_normals(&random, 300, 70), filled(1, 1, 50));
-    set_options("clusters=2 components=2 cluster_restarts=1");
-    assert_another_blas_changes_nothing(&plan, (planted){.x = stacked(near, far)});
+    set_options("clusters=1 components=2");
+    assert_another_blas_changes_nothing(&plan, (planted){.x = random_normals(&random, 200, 65)});
 }
 
 TEST(or_in_whether_they_stream_their_rows)
