@@ -1,5 +1,6 @@
 /* The ica command: independent components of a table or a recording. */
 #include "base/text.h"
+#include "verbs/address_space.h"
 #include "verbs/verbs.h"
 
 #include <errno.h>
@@ -9,18 +10,18 @@
 
 typedef struct cli_command {
     const char *name, *operands;
-    int file_count;
+    guint least_files, most_files;
     cli_verb verb;
     bool (*run)(const cli_arguments *arguments, GError **error);
     const char *summary;
 } cli_command;
 
 static const cli_command commands[] = {
-    {"fit", "DATA [-o MODEL]", 1, VERB_FIT, run_fit,
+    {"fit", "DATA... [-o MODEL]", 1, G_MAXUINT, VERB_FIT, run_fit,
      "Find the independent components of a table or a recording, and report."},
-    {"apply", "MODEL DATA [-o FILE]", 2, VERB_APPLY, run_apply,
-     "Write each row's components, as CSV or, if FILE is named so, as audio."},
-    {"show", "MODEL", 1, VERB_SHOW, run_show, "Print a saved model's report."},
+    {"apply", "MODEL DATA... [-o FILE]", 2, G_MAXUINT, VERB_APPLY, run_apply,
+     "Write each row's components, as CSV or in the format of FILE's name."},
+    {"show", "MODEL", 1, 1, VERB_SHOW, run_show, "Print a saved model's report."},
 };
 
 static void print_overview(FILE *stream)
@@ -38,28 +39,27 @@ static void print_overview(FILE *stream)
         stream);
 }
 
-static bool run_command(const cli_command *command, int argc, char **argv, GError **error)
+static bool run_command(const cli_command *command, char **argv, GError **error)
 {
     g_auto(cli_arguments) arguments = {};
-    if (!arguments_parse(&arguments, command->verb, argc, argv, error))
+    if (!arguments_parse(&arguments, command->verb, argv, error))
         return false;
-    if (arguments.values[FLAG_HELP]) {
-        printf("Usage: ica %s %s [FLAGS]\n%s\n", command->name, command->operands,
-               command->summary);
-        print_flags(command->verb);
+    if (arguments.help) {
+        printf("Usage: ica %s %s [FLAGS]\n%s\n%s\n", command->name, command->operands,
+               command->summary, g_strchomp(arguments.help));
         return true;
     }
-    if (arguments.file_count != command->file_count)
+    if (arguments.file_count < command->least_files || arguments.file_count > command->most_files)
         return FAIL(error, EXIT_USAGE, "usage: ica %s %s [FLAGS]; see ica %s --help", command->name,
                     command->operands, command->name);
     return command->run(&arguments, error);
 }
 
-static bool run(int argc, char **argv, GError **error)
+static bool run(char **argv, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(argv[0], commands[i].name) == 0)
-            return run_command(&commands[i], argc, argv, error);
+            return run_command(&commands[i], argv, error);
     if (g_strv_contains((const char *[]){"--help", "-h", "help", nullptr}, argv[0]))
         print_overview(stdout);
     else if (strcmp(argv[0], "--version") == 0)
@@ -75,14 +75,24 @@ static bool flush_results(GError **error)
            FAIL(error, EXIT_FILE, "cannot write to standard output: %s", g_strerror(errno));
 }
 
+/* GLib's own handler would turn what is not ASCII into question marks in the C locale. */
+static void print_message(const char *text)
+{
+    (void)fputs(text, stderr);
+}
+
+[[gnu::used, gnu::section(".preinit_array")]] static void (*const before_libraries)(
+    int, char **, char **) = address_space_limit_blas;
+
 int main(int argc, char **argv)
 {
+    g_set_printerr_handler(print_message);
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;
     }
     g_autoptr(GError) error = nullptr;
-    if (run(argc - 1, argv + 1, &error) && flush_results(&error))
+    if (run(argv + 1, &error) && flush_results(&error))
         return EXIT_SUCCESS;
     note("%s", error->message);
     return error->code;

@@ -15,6 +15,9 @@ constexpr int MAX_CATEGORIES = 256;
 /* Twice the 32,767 characters of a cell in Excel. */
 constexpr int MAX_CELL_BYTES = 65536;
 
+/* Room for "mmol/L" or "°C", and for the 8 bytes that EDF allows. */
+constexpr int UNIT_BYTES = 12;
+
 /* A GError's code is the exit code that it leads to. */
 enum { EXIT_COMPUTATION = 1, EXIT_USAGE = 2, EXIT_DATA = 3, EXIT_FILE = 4 };
 

@@ -3,23 +3,33 @@
 #include <stdio.h>
 #include <string.h>
 
-char *text_fold(const char *name)
+char *text_normalize(const char *name)
 {
-    g_autofree char *lower = g_utf8_casefold(name + (name[0] == '\''), -1);
-    GString *folded = g_string_new(nullptr);
-    g_autofree char *normal = g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
+    GString *tidy = g_string_new(nullptr);
+    g_autofree char *normal = g_utf8_normalize(name + (name[0] == '\''), -1, G_NORMALIZE_NFKC);
     bool after_space = false;
     for (const char *at = normal; *at; at++) {
         if (!g_ascii_isspace(*at)) {
-            if (after_space && folded->len > 0)
-                g_string_append_c(folded, ' ');
-            g_string_append_c(folded, *at);
+            if (after_space && tidy->len > 0)
+                g_string_append_c(tidy, ' ');
+            g_string_append_c(tidy, *at);
         }
         after_space = g_ascii_isspace(*at);
     }
-    if (folded->len > 1 && g_str_has_suffix(folded->str, "."))
-        g_string_truncate(folded, folded->len - 1);
-    return g_string_free(folded, FALSE);
+    if (tidy->len > 1 && g_str_has_suffix(tidy->str, "."))
+        g_string_truncate(tidy, tidy->len - 1);
+    return g_string_free(tidy, FALSE);
+}
+
+char *text_fold(const char *name)
+{
+    g_autofree char *lower = g_utf8_casefold(name, -1);
+    return text_normalize(lower);
+}
+
+bool text_matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 char *text_printable(const char *text)
@@ -67,21 +77,28 @@ void text_print_padded(const char *text, int width)
     printf("%.*s%s%*s", (int)(end - printable), printable, *end ? "…" : "", room, "");
 }
 
-void text_print_wrapped(const char *text, int indent)
+char *text_wrap(const char *text, int indent)
 {
+    GString *wrapped = g_string_new(nullptr);
     g_autofree char *printable = text_printable(text);
     g_auto(GStrv) words = g_strsplit(printable, " ", -1);
     int used = indent;
     for (char **word = words; *word; word++) {
         int width = text_width(*word);
         if (used > indent && used + 1 + width > PAGE_WIDTH) {
-            printf("\n%*s", indent, "");
+            g_string_append_printf(wrapped, "\n%*s", indent, "");
             used = indent;
         }
-        printf("%s%s", used > indent ? " " : "", *word);
+        g_string_append_printf(wrapped, "%s%s", used > indent ? " " : "", *word);
         used += width + (used > indent);
     }
-    putchar('\n');
+    return g_string_free(wrapped, FALSE);
+}
+
+void text_print_wrapped(const char *text, int indent)
+{
+    g_autofree char *wrapped = text_wrap(text, indent);
+    puts(wrapped);
 }
 
 void note(const char *format, ...)
@@ -91,5 +108,5 @@ void note(const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *printable = text_printable(message);
-    (void)fprintf(stderr, "ica: %s\n", printable);
+    g_printerr("ica: %s\n", printable);
 }

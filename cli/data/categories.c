@@ -5,11 +5,15 @@
 
 #include <string.h>
 
-cli_categories *categories_new(void)
+cli_categories *categories_new(letter_case rule)
 {
     cli_categories *set = g_new(cli_categories, 1);
-    set->labels = g_ptr_array_new_with_free_func(g_free);
-    set->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    *set =
+        (cli_categories){.rule = rule,
+                         .labels = g_ptr_array_new(),
+                         .spellings = g_ptr_array_new_with_free_func(g_free),
+                         .by_spelling = g_hash_table_new(g_str_hash, g_str_equal),
+                         .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr)};
     return set;
 }
 
@@ -17,27 +21,63 @@ void categories_free(cli_categories *set)
 {
     if (!set)
         return;
+    g_hash_table_unref(set->by_key);
+    g_hash_table_unref(set->by_spelling);
     g_ptr_array_unref(set->labels);
-    g_hash_table_unref(set->spellings);
+    g_ptr_array_unref(set->spellings);
     g_free(set);
+}
+
+/* Each gene's letter stands twice, and its case is the allele: Aa, AaBb or A/a. */
+static bool is_genotype(const char *label)
+{
+    while (g_ascii_isalpha(*label)) {
+        const char *second = label + 1 + (label[1] == '/');
+        if (g_ascii_tolower(*second) != g_ascii_tolower(*label))
+            return false;
+        label = second + 1 + (second[1] == ' ');
+    }
+    return *label == '\0';
+}
+
+static char *key_of(const cli_categories *set, const char *label)
+{
+    bool keep = set->rule == CASE_KEEP || (set->rule == CASE_AUTO && is_genotype(label));
+    return keep ? text_normalize(label) : text_fold(label);
 }
 
 int categories_recall(const cli_categories *set, const char *label)
 {
-    return GPOINTER_TO_INT(g_hash_table_lookup(set->spellings, label)) - 1;
+    return GPOINTER_TO_INT(g_hash_table_lookup(set->by_spelling, label)) - 1;
+}
+
+int categories_find(const cli_categories *set, const char *label)
+{
+    g_autofree char *key = key_of(set, label);
+    return GPOINTER_TO_INT(g_hash_table_lookup(set->by_key, key)) - 1;
 }
 
 int categories_add(cli_categories *set, const char *label)
 {
-    char *folded = text_fold(label);
-    int number = categories_recall(set, folded);
+    int number = categories_recall(set, label);
+    if (number >= 0)
+        return number;
+    char *spelling = g_strdup(label);
+    g_ptr_array_add(set->spellings, spelling);
+    number = categories_find(set, label);
     if (number < 0) {
         number = (int)set->labels->len;
-        g_ptr_array_add(set->labels, g_strdup(label));
+        g_ptr_array_add(set->labels, spelling);
+        g_hash_table_insert(set->by_key, key_of(set, label), GINT_TO_POINTER(number + 1));
     }
-    g_hash_table_insert(set->spellings, folded, GINT_TO_POINTER(number + 1));
-    g_hash_table_insert(set->spellings, g_strdup(label), GINT_TO_POINTER(number + 1));
+    g_hash_table_insert(set->by_spelling, spelling, GINT_TO_POINTER(number + 1));
     return number;
+}
+
+void categories_add_all(cli_categories *set, const cli_categories *other)
+{
+    for (guint i = 0; i < other->spellings->len; i++)
+        categories_add(set, other->spellings->pdata[i]);
 }
 
 /* Numbers come before words; the sort is stable, so words keep their order. */
@@ -64,8 +104,9 @@ cli_categories *categories_ordered(const cli_categories *set)
     if (labels->len == 2)
         g_ptr_array_sort(labels, compare_as_words);
     g_ptr_array_sort(labels, compare_as_numbers);
-    cli_categories *ordered = categories_new();
+    cli_categories *ordered = categories_new(set->rule);
     for (guint i = 0; i < labels->len; i++)
         categories_add(ordered, labels->pdata[i]);
+    categories_add_all(ordered, set);
     return ordered;
 }

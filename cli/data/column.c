@@ -13,13 +13,14 @@ GPtrArray *columns_new(void)
     return g_ptr_array_new_with_free_func(free_column);
 }
 
-cli_column *columns_add(GPtrArray *columns, const char *name, cli_role role, cli_reading reading)
+cli_column *columns_add(GPtrArray *columns, const char *name, cli_role role, cli_reading reading,
+                        letter_case rule)
 {
     cli_column *added = g_new(cli_column, 1);
     *added = (cli_column){.name = g_strdup(name),
                           .role = role,
                           .reading = reading,
-                          .categories = reading == READ_NUMBERS ? nullptr : categories_new()};
+                          .categories = reading == READ_NUMBERS ? nullptr : categories_new(rule)};
     g_ptr_array_add(columns, added);
     return added;
 }
@@ -68,8 +69,13 @@ GPtrArray *columns_expanded_names(const GPtrArray *columns)
     return names;
 }
 
-char *column_argument(const cli_column *column)
+void column_append_argument(GString *list, const cli_column *column)
 {
     bool plain = g_regex_match_simple("^[[:alpha:]_][\\w.]*$", column->name, 0, 0);
-    return plain ? g_strdup(column->name) : g_strdup_printf("%u", column->position + 1);
+    if (list->len > 0)
+        g_string_append_c(list, ',');
+    if (plain)
+        g_string_append(list, column->name);
+    else
+        g_string_append_printf(list, "%u", column->position + 1);
 }

@@ -20,16 +20,19 @@ typedef struct cli_column {
     guint position;             /* in the file, from 0 */
     cli_categories *categories; /* nullptr for numbers */
 
+    char unit[UNIT_BYTES]; /* may be empty */
+    bool listed;           /* --columns names it */
+
     /* Found by reading it: */
-    bool counts;               /* it rises in equal steps */
-    const char *lone_category; /* one that may be a typo, or nullptr */
-    int64_t missing;           /* cells without a value */
-    int64_t first_missing;     /* the line, or audio frame, of the first */
+    double low, high;      /* the extremes, in a table */
+    int64_t missing;       /* cells without a value */
+    int64_t first_missing; /* the line, or audio frame, of the first */
 } cli_column;
 
 /* An empty list that owns its columns. */
 GPtrArray *columns_new(void);
-cli_column *columns_add(GPtrArray *columns, const char *name, cli_role role, cli_reading reading);
+cli_column *columns_add(GPtrArray *columns, const char *name, cli_role role, cli_reading reading,
+                        letter_case rule);
 
 /* A column of numbers is one variable. Categories have a dummy each, except the first of a pair. */
 guint column_width(const cli_column *column);
@@ -42,7 +45,8 @@ int64_t columns_width(const GPtrArray *columns, cli_role role);
 /* A name for each variable and then each criterion, such as "weekday=Monday". */
 GPtrArray *columns_expanded_names(const GPtrArray *columns);
 
-/* How to type the column after a flag: by its name, or its number if the name would need quotes. */
-char *column_argument(const cli_column *column);
+/* Adds the column to a list for a flag: by its name, or its number if the name would need quotes.
+ */
+void column_append_argument(GString *list, const cli_column *column);
 
 #endif

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Fewer rows than this could count upwards, or end in their sum, by chance. */
-constexpr int ROWS_FOR_A_PATTERN = 8;
-
 bool dataset_reserve(cli_dataset *data, int64_t capacity, GError **error)
 {
     double *values = g_try_realloc_n(data->values, MAX(capacity, 1), data->width * sizeof(double));
@@ -71,49 +68,17 @@ ica_matrix dataset_view(const cli_dataset *data, const GPtrArray *columns, cli_r
     return view;
 }
 
-bool dataset_column_counts(const cli_dataset *data, guint column)
+void dataset_remove_columns(cli_dataset *data, GPtrArray *columns, const bool *marked)
 {
-    if (data->rows < ROWS_FOR_A_PATTERN)
-        return false;
-    const double *value = data->values + column;
-    double step = value[data->width] - value[0];
-    for (int64_t row = 1; row < data->rows; row++, value += data->width)
-        if (!(fabs(value[data->width] - value[0] - step) < 0.01 * step))
-            return false;
-    return true;
-}
-
-const char *dataset_lone_category(const cli_dataset *data, const GPtrArray *columns, guint index)
-{
-    const GPtrArray *labels = ((const cli_column *)columns->pdata[index])->categories->labels;
-    int64_t counts[MAX_CATEGORIES] = {};
-    for (int64_t row = 0; row < data->rows; row++) {
-        double number = data->values[row * data->width + index];
-        if (!isnan(number))
-            counts[(int)number]++;
-    }
-    for (guint k = 0; k < labels->len && data->rows >= ROWS_FOR_A_PATTERN * labels->len; k++)
-        if (counts[k] == 1)
-            return labels->pdata[k];
-    return nullptr;
-}
-
-bool dataset_ends_in_totals(const cli_dataset *data, const GPtrArray *columns)
-{
-    if (data->rows < ROWS_FOR_A_PATTERN)
-        return false;
-    const double *last = data->values + (data->rows - 1) * data->width;
-    guint totals = 0;
-    for (guint i = 0; i < columns->len; i++) {
-        if (((const cli_column *)columns->pdata[i])->categories || isnan(last[i]))
-            continue;
-        double sum = 0;
-        for (const double *value = data->values + i; value < last; value += data->width)
-            sum += isnan(*value) ? 0 : *value;
-        /* The cells were rounded for display, and the total was not made from those. */
-        if (!(fabs(sum - last[i]) <= 1e-3 * fabs(sum)))
-            return false;
-        totals += sum != 0;
-    }
-    return totals > 1;
+    const double *from = data->values;
+    double *to = data->values;
+    for (int64_t row = 0; row < data->rows; row++)
+        for (int64_t i = 0; i < data->width; i++) {
+            *to = *from++;
+            to += !marked[i];
+        }
+    for (guint i = columns->len; i-- > 0;)
+        if (marked[i])
+            g_ptr_array_remove_index(columns, i);
+    data->width = columns->len;
 }

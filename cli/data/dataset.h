@@ -21,14 +21,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_dataset, dataset_clear)
 /* The part of an expanded dataset that has one role; it may have no columns. */
 ica_matrix dataset_view(const cli_dataset *data, const GPtrArray *columns, cli_role role);
 
-/* Whether a column, before expansion, rises in equal steps as row numbers and times do. */
-bool dataset_column_counts(const cli_dataset *data, guint column);
-
-/* A category that only one row has, where the others are common enough for that to stand out; or
- * nullptr. Before expansion. */
-const char *dataset_lone_category(const cli_dataset *data, const GPtrArray *columns, guint index);
-
-/* Whether the last row, before expansion, holds the sum of the others in every numeric column. */
-bool dataset_ends_in_totals(const cli_dataset *data, const GPtrArray *columns);
+/* Takes the columns that are marked out of the rows and off the list, before expansion. */
+void dataset_remove_columns(cli_dataset *data, GPtrArray *columns, const bool *marked);
 
 #endif

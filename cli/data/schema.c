@@ -3,11 +3,16 @@
 #include <string.h>
 
 static const char columns_key[] = "ica-command.columns";
+static const char reading_key[] = "ica-command.reading";
 static const char correlations_key[] = "ica-command.correlations";
 
 /* In GVariant's text form: the starts, the numbered columns, and each column's name, whether it is
  * a criterion, and its categories. */
 #define COLUMNS_TYPE "(xxa(sbas))"
+
+/* The rule for letter case, the marks of --na, and each column's unit. Release 1.0.0 had none of
+ * these, and ignored letter case. */
+#define READING_TYPE "(iasas)"
 
 int64_t count_components(const ica_model *model)
 {
@@ -44,26 +49,43 @@ static char *describe(const cli_schema *schema)
     return g_variant_print(all, FALSE);
 }
 
+static char *describe_reading(const cli_schema *schema)
+{
+    GVariantBuilder units = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
+    for (guint i = 0; i < schema->columns->len; i++)
+        g_variant_builder_add(&units, "s", ((const cli_column *)schema->columns->pdata[i])->unit);
+    g_autoptr(GVariant) all = g_variant_ref_sink(
+        g_variant_new("(i@asas)", (gint32)schema->rule,
+                      g_variant_new_strv((void *)schema->na, schema->na ? -1 : 0), &units));
+    return g_variant_print(all, FALSE);
+}
+
 bool schema_store(ica_ctx *ctx, const cli_schema *schema, ica_model **model, GError **error)
 {
     g_autoptr(GPtrArray) names = columns_expanded_names(schema->columns);
-    g_autofree char *description = describe(schema);
+    g_autofree char *columns = describe(schema);
+    g_autofree char *reading = describe_reading(schema);
     g_autoptr(ica_model) bare = g_steal_pointer(model);
-    g_autoptr(ica_model) named = nullptr;
-    g_autoptr(ica_model) described = nullptr;
+    const struct {
+        const char *key;
+        const void *bytes;
+        int64_t size;
+    } entries[] = {{columns_key, columns, (int64_t)strlen(columns)},
+                   {reading_key, reading, (int64_t)strlen(reading)},
+                   {correlations_key, schema->correlations, count_correlations(schema, bare)}};
     ica_status status =
         ica_model_with_names(ctx, bare, (void *)names->pdata,
-                             ica_model_variables(bare) + ica_model_criteria(bare), &named);
-    if (status == ICA_OK)
-        status = ica_model_with_metadata(ctx, named, columns_key, description,
-                                         (int64_t)strlen(description), &described);
-    if (status == ICA_OK)
-        status = ica_model_with_metadata(ctx, described, correlations_key, schema->correlations,
-                                         count_correlations(schema, bare), model);
+                             ica_model_variables(bare) + ica_model_criteria(bare), model);
+    for (size_t i = 0; status == ICA_OK && i < G_N_ELEMENTS(entries); i++) {
+        g_autoptr(ica_model) earlier = g_steal_pointer(model);
+        status = ica_model_with_metadata(ctx, earlier, entries[i].key, entries[i].bytes,
+                                         entries[i].size, model);
+    }
     return succeeded(ctx, status, error);
 }
 
-static bool add_described_column(GPtrArray *columns, GVariant *entry)
+static bool add_described_column(GPtrArray *columns, GVariant *entry, letter_case rule,
+                                 const char *unit)
 {
     const char *name;
     gboolean is_criterion;
@@ -72,8 +94,10 @@ static bool add_described_column(GPtrArray *columns, GVariant *entry)
     cli_role role = is_criterion ? ROLE_CRITERION : ROLE_VARIABLE;
     if (columns->len > 0 && role < ((const cli_column *)columns->pdata[columns->len - 1])->role)
         return false;
-    const cli_column *column =
-        columns_add(columns, name, role, labels[0] ? READ_KNOWN : READ_NUMBERS);
+    cli_column *column =
+        columns_add(columns, name, role, labels[0] ? READ_KNOWN : READ_NUMBERS, rule);
+    if (strlen(unit) < sizeof column->unit)
+        g_strlcpy(column->unit, unit, sizeof column->unit);
     for (int k = 0; labels[k]; k++)
         if (k == MAX_CATEGORIES || categories_add(column->categories, labels[k]) != k)
             return false;
@@ -95,20 +119,32 @@ static bool describes(const GPtrArray *columns, const ica_model *model)
     return true;
 }
 
+static GVariant *parse_metadata(const ica_model *model, const char *key, const char *type)
+{
+    const char *text = ica_model_metadata(model, key, nullptr);
+    if (!text || !g_utf8_validate(text, -1, nullptr))
+        return nullptr;
+    return g_variant_parse(G_VARIANT_TYPE(type), text, nullptr, nullptr, nullptr);
+}
+
 static bool load_description(cli_schema *schema, const ica_model *model)
 {
-    const char *text = ica_model_metadata(model, columns_key, nullptr);
-    if (!text || !g_utf8_validate(text, -1, nullptr))
-        return false;
-    g_autoptr(GVariant) all =
-        g_variant_parse(G_VARIANT_TYPE(COLUMNS_TYPE), text, nullptr, nullptr, nullptr);
+    g_autoptr(GVariant) all = parse_metadata(model, columns_key, COLUMNS_TYPE);
     if (!all)
         return false;
+    g_autoptr(GVariant) reading = parse_metadata(model, reading_key, READING_TYPE);
+    g_autofree const char **units = nullptr;
+    gint32 rule = CASE_IGNORE;
+    if (reading)
+        g_variant_get(reading, "(i^as^a&s)", &rule, &schema->na, &units);
+    schema->rule = rule == CASE_AUTO || rule == CASE_KEEP ? rule : CASE_IGNORE;
+    guint unit_count = units ? g_strv_length((char **)units) : 0;
     g_autoptr(GVariant) list = nullptr;
     g_variant_get(all, "(xx@a(sbas))", &schema->starts, &schema->numbered, &list);
     for (gsize i = 0; i < g_variant_n_children(list); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(list, i);
-        if (i == MAX_COLUMNS || !add_described_column(schema->columns, entry))
+        if (i == MAX_COLUMNS || !add_described_column(schema->columns, entry, schema->rule,
+                                                      i < unit_count ? units[i] : ""))
             return false;
     }
     return describes(schema->columns, model);
@@ -125,7 +161,7 @@ static cli_schema schema_from_names(const ica_model *model)
                   : g_strdup_printf("%c%" G_GINT64_FORMAT, i < variables ? 'x' : 'y',
                                     1 + (i < variables ? i : i - variables));
         columns_add(schema.columns, name, i < variables ? ROLE_VARIABLE : ROLE_CRITERION,
-                    READ_NUMBERS);
+                    READ_NUMBERS, CASE_AUTO);
     }
     return schema;
 }
@@ -147,4 +183,5 @@ cli_schema schema_load(const ica_model *model)
 void schema_clear(cli_schema *schema)
 {
     g_clear_pointer(&schema->columns, g_ptr_array_unref);
+    g_clear_pointer(&schema->na, g_strfreev);
 }

@@ -14,6 +14,9 @@ typedef struct cli_schema {
     int64_t numbered;   /* input_numbered_columns() of the file that was fitted */
     int64_t starts;     /* of the rotation; 0 if not known */
 
+    letter_case rule; /* of the categories */
+    char **na;        /* what --na gave the fit, or nullptr */
+
     /* For each cluster, each of its components and each expanded column; or nullptr. */
     const int8_t *correlations;
 } cli_schema;

@@ -1,18 +1,28 @@
-/* Recordings, through libsndfile. A frame is a row, and a channel is a column. */
+/* Audio, through libsndfile. A frame is a row, and the columns are the channels of one file after
+ * those of another. */
 #ifndef CLI_READING_AUDIO_H
 #define CLI_READING_AUDIO_H
 
 #include "data/dataset.h"
+#include "reading/heading.h"
 
 #include <sndfile.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SNDFILE, sf_close)
+typedef struct audio_file {
+    const char *path;
+    SNDFILE *handle;
+    SF_INFO info;
+    guint first_channel; /* among those of all the files */
+} audio_file;
 
-/* libsndfile's number for the container that a file's extension names; 0 if it names none. */
-int audio_container(const char *path);
+/* An empty array of audio_file that closes them. */
+GArray *audio_files_new(void);
+
+/* Appends a file, and a heading for each of its channels. */
+[[nodiscard]] bool audio_open(GArray *files, const char *path, GArray *headings, GError **error);
 
 /* Fills `data`, and each column's count of samples that are not finite. */
-[[nodiscard]] bool audio_read(SNDFILE *file, const SF_INFO *info, GPtrArray *columns,
+[[nodiscard]] bool audio_read(const GArray *files, bool as_is, GPtrArray *columns,
                               cli_dataset *data, GError **error);
 
 #endif

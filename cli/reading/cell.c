@@ -8,11 +8,25 @@
 /* The largest double has 309 digits, which leaves room for a sign and decimals. */
 constexpr int LONGEST_NUMBER = 400;
 
-static bool is_missing_marker(const char *text)
+/* What programs and statistical offices write for a missing value. */
+static const char *const missing_marks[] = {
+    "NA",     "N/A",     "<NA>",     "null",     "NaT",     "n.a.",
+    "n.a",    "n.d.",    "n/d",      "?",        "\\N", /* R, pandas, SQL */
+    ".",      "..",      "...",      "…",        ":",   /* SAS, Stata, the World Bank, Eurostat */
+    "#N/A",   "#NA",     "#N/A N/A", "#NV",      "#DIV/0!", "#VALUE!",
+    "#REF!",  "#NUM!",   "#NAME?",   "#NULL!",   "#WERT!",             /* Excel */
+    "1.#IND", "-1.#IND", "1.#QNAN",  "-1.#QNAN", "1.#INF",  "-1.#INF", /* Microsoft's printf */
+    nullptr};
+
+static const char *const marks_for_none[] = {"-",         "--",   "---",  "–",       "—",
+                                             "*",         "none", "nil",  "missing", "unknown",
+                                             "undefined", "ND",   nullptr};
+
+static bool is_among(const char *text, const char *const *marks)
 {
-    static const char *const markers[] = {"NA", "N/A", "#N/A", "<NA>", "null"};
-    for (size_t i = 0; i < G_N_ELEMENTS(markers); i++)
-        if (g_ascii_strcasecmp(text, markers[i]) == 0)
+    for (; *marks; marks++)
+        if (g_ascii_tolower(**marks) == g_ascii_tolower(*text) &&
+            g_ascii_strcasecmp(text, *marks) == 0)
             return true;
     return false;
 }
@@ -85,15 +99,102 @@ static cell_kind read_number(const char *text, size_t length, decimal_mark mark,
 cell_kind cell_read(const char *text, size_t length, decimal_mark mark, double *value)
 {
     cell_kind kind = read_number(text, length, mark, value);
-    if (kind == CELL_TEXT ? length > 0 && !is_missing_marker(text) : isfinite(*value))
+    if (kind == CELL_TEXT ? length > 0 && !is_among(text, missing_marks) : isfinite(*value))
         return kind;
     *value = NAN;
     return CELL_MISSING;
 }
 
+bool cell_is_money(const char *text)
+{
+    static const char *const codes[] = {"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD"};
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
+        if (strstr(text, codes[i]))
+            return true;
+    if (!g_utf8_validate(text, -1, nullptr))
+        return false;
+    while (*text && g_unichar_type(g_utf8_get_char(text)) != G_UNICODE_CURRENCY_SYMBOL)
+        text = g_utf8_next_char(text);
+    return *text;
+}
+
+/* Collects what stands on one side of a number: its sign, a bracket, and the unit's letters. */
+typedef struct amount_side {
+    char unit[UNIT_BYTES];
+    int minuses, brackets;
+} amount_side;
+
+static bool read_side(const char *at, const char *end, char bracket, amount_side *side)
+{
+    for (size_t used = 0; at < end; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        bool signs = bracket == '(';
+        if (*at == bracket)
+            side->brackets++;
+        else if (signs && (letter == '-' || letter == U'\u2212'))
+            side->minuses++;
+        else if (!g_unichar_isspace(letter) && !(signs && letter == '+')) {
+            if (used + g_unichar_to_utf8(letter, nullptr) >= UNIT_BYTES)
+                return false;
+            used += g_unichar_to_utf8(letter, side->unit + used);
+        }
+    }
+    return true;
+}
+
+cell_kind cell_read_amount(const char *text, decimal_mark mark, double *value,
+                           char unit[UNIT_BYTES])
+{
+    const char *begin = text + strcspn(text, "0123456789"), *end = text + strlen(text);
+    if (begin == end || end - text >= LONGEST_NUMBER || !g_utf8_validate(text, -1, nullptr))
+        return CELL_TEXT;
+    begin -= begin > text && strchr(".,", begin[-1]);
+    const char *stop = end;
+    while (!g_ascii_isdigit(stop[-1]))
+        stop--;
+    amount_side before = {}, after = {};
+    if (!read_side(text, begin, '(', &before) || !read_side(stop, end, ')', &after) ||
+        before.brackets != after.brackets || before.minuses + before.brackets > 1 ||
+        (*before.unit && (*after.unit || !cell_is_money(before.unit))))
+        return CELL_TEXT;
+    char digits[LONGEST_NUMBER];
+    g_strlcpy(digits, begin, stop - begin + 1);
+    cell_kind kind = read_number(digits, stop - begin, mark, value);
+    if (kind == CELL_TEXT)
+        return kind;
+    *value *= before.minuses + before.brackets ? -1 : 1;
+    memcpy(unit, *before.unit ? before.unit : after.unit, UNIT_BYTES);
+    return kind;
+}
+
+/* A whole number before letters is more often a label, such as 2nd or 4WD, than a measurement. */
 cell_kind cell_kind_of(const char *text)
 {
     double value;
+    char unit[UNIT_BYTES];
     cell_kind kind = cell_read(text, strlen(text), DECIMAL_UNKNOWN, &value);
-    return kind == CELL_AMBIGUOUS ? CELL_NUMBER : kind;
+    if (kind != CELL_TEXT)
+        return kind == CELL_AMBIGUOUS ? CELL_NUMBER : kind;
+    if (cell_read_amount(text, DECIMAL_UNKNOWN, &value, unit) == CELL_TEXT)
+        return is_among(text, marks_for_none) ? CELL_NONE : CELL_TEXT;
+    const char *after_digits = text + strspn(text, "+-(0123456789");
+    bool decimals =
+        *after_digits && strchr(".,", *after_digits) && g_ascii_isdigit(after_digits[1]);
+    return !*unit || strcmp(unit, "%") == 0 || cell_is_money(unit) || decimals ? CELL_AMOUNT
+                                                                               : CELL_TEXT;
+}
+
+bool cell_is_marked(const char *text, decimal_mark mark, const char *const *marks)
+{
+    double value, marked;
+    if (is_among(text, marks))
+        return true;
+    if (read_number(text, strlen(text), mark, &value) != CELL_NUMBER)
+        return false;
+    for (; *marks; marks++)
+        if ((read_number(*marks, strlen(*marks), DECIMAL_POINT, &marked) == CELL_NUMBER ||
+             read_number(*marks, strlen(*marks), DECIMAL_COMMA, &marked) == CELL_NUMBER) &&
+            value == marked)
+            return true;
+    return false;
 }

@@ -1,5 +1,7 @@
 #include "reading/records.h"
 
+#include "reading/cell.h"
+
 #include <csv.h>
 #include <string.h>
 
@@ -26,6 +28,32 @@ void lines_skip(cli_lines *text)
 {
     for (int64_t line = text->line; text->line == line && text->begin < text->end;)
         advance(text);
+}
+
+bool line_is_blank(cli_lines line, char filler)
+{
+    while (line.begin < line.end &&
+           (g_ascii_isspace(*line.begin) || *line.begin == filler || *line.begin == '"'))
+        line.begin++;
+    return line.begin == line.end;
+}
+
+bool line_is_comment(cli_lines text, char separator, comment_rule rule)
+{
+    while (text.end - text.begin > 1 && *text.begin == ' ')
+        text.begin++;
+    const char *at = text.begin;
+    if (*at != '#')
+        return rule == COMMENTS_ANY &&
+               (*at == '%' || (*at == '/' && at + 1 < text.end && at[1] == '/'));
+    if (rule == COMMENTS_NONE)
+        return false;
+    while (at < text.end && *at != separator && *at != '\n' && *at != '\r')
+        at++;
+    g_autofree char *first = g_strchomp(g_strndup(text.begin, at - text.begin));
+    if (cell_kind_of(first) == CELL_MISSING)
+        return false;
+    return rule >= COMMENTS_HASH || at == text.end || *at != separator || text.begin[1] == ' ';
 }
 
 static void refuse_long_cell(record_reader *reader)
@@ -94,8 +122,14 @@ bool records_read(record_reader *reader, cli_lines text, GError **error)
     csv_set_delim(&parser, (unsigned char)reader->separator);
     bool well_quoted = true;
     while (text.begin < text.end && well_quoted && !reader->stop && !reader->error) {
-        if (reader->cell == 0 && parser.entry_pos == 0 && !parser.quoted)
+        if (reader->cell == 0 && parser.entry_pos == 0 && !parser.quoted) {
             reader->row = text;
+            if (line_is_comment(text, reader->separator, reader->comments)) {
+                lines_skip(&text);
+                reader->comment_lines++;
+                continue;
+            }
+        }
         const char *from = text.begin;
         advance(&text);
         well_quoted = feed(&parser, reader, from, text.begin);

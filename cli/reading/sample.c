@@ -1,5 +1,8 @@
 #include "reading/sample.h"
 
+#include "base/text.h"
+
+#include <math.h>
 #include <string.h>
 
 /* A sample ends at SAMPLE_ROWS, or sooner in a wide table, but has LEAST_ROWS if the table does. */
@@ -11,13 +14,15 @@ typedef struct cli_sampler {
     cli_sample sample;
     GPtrArray *cells; /* of the row being read */
     size_t total_cells;
+    const char *const *na;
 } cli_sampler;
 
 static void keep_cell(record_reader *reader, const char *text, size_t length)
 {
     cli_sampler *state = reader->user;
     g_ptr_array_set_size(state->cells, reader->cell); /* forgets an empty row */
-    g_ptr_array_add(state->cells, g_strndup(text, length));
+    bool marked = state->na && cell_is_marked(text, DECIMAL_UNKNOWN, state->na);
+    g_ptr_array_add(state->cells, marked ? g_strdup("NA") : g_strndup(text, length));
 }
 
 static void keep_row(record_reader *reader)
@@ -35,14 +40,19 @@ static void clear_row(void *row)
     g_ptr_array_unref(((sample_row *)row)->cells);
 }
 
-static cli_sample split(cli_lines text, char separator)
+static cli_sample split(cli_lines text, char separator, comment_rule comments,
+                        const char *const *na)
 {
     cli_sampler state = {
-        .sample = {separator, g_array_new(FALSE, FALSE, sizeof(sample_row)), nullptr},
-        .cells = g_ptr_array_new_with_free_func(g_free)};
+        .sample = {separator, comments, g_array_new(FALSE, FALSE, sizeof(sample_row)), nullptr},
+        .cells = g_ptr_array_new_with_free_func(g_free),
+        .na = na};
     g_array_set_clear_func(state.sample.rows, clear_row);
-    record_reader reader = {
-        .separator = separator, .on_cell = keep_cell, .on_row = keep_row, .user = &state};
+    record_reader reader = {.separator = separator,
+                            .comments = comments,
+                            .on_cell = keep_cell,
+                            .on_row = keep_row,
+                            .user = &state};
     /* A row that broke off still speaks for its separator, whose error is then the one to show. */
     if (!records_read(&reader, text, &state.sample.error) && state.cells->len > 0)
         keep_row(&reader);
@@ -60,21 +70,23 @@ static size_t score(const cli_sample *sample)
         if (cells->len < 2)
             continue;
         cut_rows++;
-        for (guint column = 0; column < cells->len; column++)
-            numbers += cell_kind_of(cells->pdata[column]) == CELL_NUMBER;
+        for (guint column = 0; column < cells->len; column++) {
+            cell_kind kind = cell_kind_of(cells->pdata[column]);
+            numbers += kind == CELL_NUMBER || kind == CELL_AMOUNT;
+        }
     }
     return 3 * cut_rows < sample->rows->len ? 0 : numbers + cut_rows;
 }
 
-cli_sample sample_take(cli_lines text, char separator)
+cli_sample sample_take(cli_lines text, char separator, comment_rule comments, const char *const *na)
 {
     if (separator)
-        return split(text, separator);
+        return split(text, separator, comments, na);
     cli_sample best = {};
     size_t best_score = 0;
     /* Ties go to the separator that is rarer inside cells; spaces are a last resort. */
     for (const char *next = "\t;|, "; *next && !(*next == ' ' && best_score > 0); next++) {
-        cli_sample candidate = split(text, *next);
+        cli_sample candidate = split(text, *next, comments, na);
         size_t candidate_score = score(&candidate);
         if (candidate_score > best_score) {
             sample_clear(&best);
@@ -84,7 +96,7 @@ cli_sample sample_take(cli_lines text, char separator)
             sample_clear(&candidate);
         }
     }
-    return best_score > 0 ? best : split(text, ',');
+    return best_score > 0 ? best : split(text, ',', comments, na);
 }
 
 void sample_clear(cli_sample *sample)
@@ -93,24 +105,75 @@ void sample_clear(cli_sample *sample)
     g_clear_error(&sample->error);
 }
 
-decimal_mark sample_decimal_mark(const cli_sample *sample)
+GPtrArray *line_cells(cli_lines line, char separator)
 {
-    int64_t lead_of_points = 0;
-    bool commas_in_numbers = false;
+    g_auto(cli_sample) sample = split(line, separator, COMMENTS_NONE, nullptr);
+    return sample.rows->len == 1 && !sample.error
+               ? g_ptr_array_ref(sample_row_at(&sample, 0)->cells)
+               : g_ptr_array_new();
+}
+
+static bool reads_with(const char *text, decimal_mark mark, double *value)
+{
+    char unit[UNIT_BYTES];
+    return cell_read(text, strlen(text), mark, value) == CELL_NUMBER ||
+           (cell_kind_of(text) == CELL_AMOUNT &&
+            cell_read_amount(text, mark, value, unit) == CELL_NUMBER);
+}
+
+/* What the numbers of a sample say about its decimal mark. */
+typedef struct mark_evidence {
+    int64_t lead_of_points; /* numbers that need a point, less those that need a comma */
+    bool commas, points;    /* in numbers that read either way */
+    bool hundreds;          /* whole numbers of three digits, which 1.025 would be near */
+    bool mixed;             /* a column has whole numbers beside such points */
+} mark_evidence;
+
+static mark_evidence weigh_marks(const cli_sample *sample)
+{
+    enum { WHOLE = 1, POINTED = 2 };
+    guint8 seen[MAX_COLUMNS] = {};
+    mark_evidence evidence = {};
+    /* A table with commas between its cells seldom has decimal commas, so it takes more to doubt
+     * it. */
+    double least_whole = sample->separator == ',' ? 100 : 1;
     for (guint row = 0; row < sample->rows->len; row++) {
         const GPtrArray *cells = sample_row_at(sample, row)->cells;
         for (guint column = 0; column < cells->len; column++) {
             const char *text = cells->pdata[column];
             double value;
-            bool point = cell_read(text, strlen(text), DECIMAL_POINT, &value) == CELL_NUMBER;
-            bool comma = cell_read(text, strlen(text), DECIMAL_COMMA, &value) == CELL_NUMBER;
-            lead_of_points += point - comma;
-            commas_in_numbers |= comma && strchr(text, ',');
+            bool comma = reads_with(text, DECIMAL_COMMA, &value),
+                 point = reads_with(text, DECIMAL_POINT, &value);
+            evidence.lead_of_points += point - comma;
+            if (!point || !comma)
+                continue;
+            bool pointed = strchr(text, '.');
+            evidence.commas |= strchr(text, ',') != nullptr;
+            evidence.points |= pointed;
+            evidence.hundreds |= !pointed && fabs(value) >= 100 && fabs(value) < 1000;
+            seen[column] |= pointed                                            ? POINTED
+                            : fabs(value) >= least_whole && fabs(value) < 1000 ? WHOLE
+                                                                               : 0;
+            evidence.mixed |= seen[column] == (WHOLE | POINTED);
         }
     }
-    if (lead_of_points != 0)
-        return lead_of_points > 0 ? DECIMAL_POINT : DECIMAL_COMMA;
+    return evidence;
+}
+
+decimal_mark sample_decimal_mark(const cli_sample *sample, bool as_is)
+{
+    mark_evidence evidence = weigh_marks(sample);
+    if (evidence.lead_of_points != 0)
+        return evidence.lead_of_points > 0 ? DECIMAL_POINT : DECIMAL_COMMA;
     /* No number settles it. Semicolons are the sign of a country where 1.234 may be a thousand. */
-    bool doubtful = sample->separator == ';' || (commas_in_numbers && sample->separator != ',');
-    return doubtful ? DECIMAL_UNKNOWN : DECIMAL_POINT;
+    char separator = sample->separator;
+    if (separator == ';' || (evidence.commas && separator != ','))
+        return DECIMAL_UNKNOWN;
+    /* Spreadsheets in those countries also write tabs. */
+    bool from_anywhere = separator != ',' && separator != ' ';
+    if (!as_is && (evidence.mixed || (from_anywhere && evidence.hundreds && !evidence.points)))
+        return DECIMAL_UNKNOWN;
+    if (from_anywhere && evidence.points)
+        note("took numbers such as 1.234 for decimals; --decimal comma makes them thousands");
+    return DECIMAL_POINT;
 }

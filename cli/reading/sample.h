@@ -12,16 +12,24 @@ typedef struct sample_row {
 
 typedef struct cli_sample {
     char separator;
+    comment_rule comments;
     GArray *rows;
     GError *error; /* what cut the sample short, if anything did */
 } cli_sample;
 
-/* With a separator of 0, finds the one that suits the text. */
-cli_sample sample_take(cli_lines text, char separator);
+/* With a separator of 0, finds the one that suits the text. A cell that is among `na`, which may be
+ * nullptr, is kept as "NA". */
+cli_sample sample_take(cli_lines text, char separator, comment_rule comments,
+                       const char *const *na);
 void sample_clear(cli_sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_sample, sample_clear)
 
-decimal_mark sample_decimal_mark(const cli_sample *sample);
+/* DECIMAL_UNKNOWN if 1.234 could mean either. With `as_is`, only commas and semicolons raise that
+ * doubt. */
+decimal_mark sample_decimal_mark(const cli_sample *sample, bool as_is);
+
+/* The cells of one line; none if it is blank or cannot be cut. */
+GPtrArray *line_cells(cli_lines line, char separator);
 
 static inline const sample_row *sample_row_at(const cli_sample *sample, guint row)
 {

@@ -3,21 +3,7 @@
 #define CLI_READING_SELECTION_H
 
 #include "data/schema.h"
-#include "reading/input.h"
-
-typedef enum cli_choice {
-    CHOSEN_COLUMNS,
-    CHOSEN_CRITERIA,
-    CHOSEN_WEIGHTS,
-    CHOSEN_IGNORE,
-    CHOSEN_CATEGORICAL,
-    CHOICES
-} cli_choice;
-
-/* What the user gave to each flag, or nullptr: names, numbers and ranges, separated by commas. */
-typedef struct cli_selection {
-    GPtrArray *lists[CHOICES];
-} cli_selection;
+#include "reading/names.h"
 
 /* The columns for a new model, or nullptr. */
 GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection, GError **error);

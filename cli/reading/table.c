@@ -4,175 +4,18 @@
  * which either succeeds or meets the file's first error. */
 #include "reading/table.h"
 
-#include "base/number.h"
+#include "base/text.h"
+#include "reading/part.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <stdatomic.h>
+
 #include <string.h>
 
 /* The parts are kept on the stack. */
 constexpr int MAX_PARTS = 32;
 /* About a millisecond of reading, which repays starting a thread. */
 constexpr int LEAST_PART_BYTES = 1 << 18;
-
-/* Where a cell goes, if not to one of the columns. */
-enum { SKIPPED = -1, MUST_BE_EMPTY = -2 };
-
-typedef struct cli_plan {
-    cli_dialect dialect;
-    GPtrArray *columns;
-    int destinations[MAX_COLUMNS]; /* by position in the file */
-    bool plain[MAX_COLUMNS];       /* any finite number with a decimal point will do */
-    int least_cells;
-    atomic_bool failed;
-} cli_plan;
-
-/* What one part has found in one column. */
-typedef struct column_tally {
-    cli_categories *categories;
-    int64_t missing, first_missing;
-} column_tally;
-
-/* Aligned so that two threads never write to one cache line. */
-typedef struct cli_part {
-    alignas(128) cli_plan *plan;
-    cli_lines text;
-    int64_t lines, capacity, rows;
-    double *values, *row;
-    GArray *tallies;
-    bool row_has_gap;
-    GError *error;
-} cli_part;
-
-[[gnu::format(printf, 4, 5)]]
-static void refuse_cell(record_reader *reader, const cli_column *column, const char *text,
-                        const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    (void)FAIL(&reader->error, EXIT_DATA, "line %" G_GINT64_FORMAT ", column \"%s\": \"%.60s\" %s",
-               reader->row.line, column->name, text, reason);
-}
-
-static void refuse_as_number(record_reader *reader, const cli_column *column, const char *text,
-                             cell_kind kind)
-{
-    if (kind == CELL_NUMBER)
-        refuse_cell(reader, column, text, "is a negative weight");
-    else if (kind == CELL_AMBIGUOUS)
-        refuse_cell(reader, column, text,
-                    "may have decimals or thousands; give --decimal point or --decimal comma");
-    else if (cell_kind_of(text) == CELL_NUMBER)
-        refuse_cell(reader, column, text, "has another decimal mark than the rest (see --decimal)");
-    else
-        refuse_cell(reader, column, text,
-                    "is not a number; correct it, or give the column to --categorical or --ignore");
-}
-
-static int add_category(record_reader *reader, const cli_column *column, cli_categories *set,
-                        const char *label)
-{
-    if (!g_utf8_validate(label, -1, nullptr)) {
-        refuse_cell(reader, column, label,
-                    "is not UTF-8; give the file's --encoding, such as windows-1252");
-        return -1;
-    }
-    int number = categories_add(set, label);
-    if (column->reading == READ_KNOWN && number >= (int)column->categories->labels->len)
-        refuse_cell(reader, column, label, "is a category that the model was not fitted on");
-    else if (number >= MAX_CATEGORIES)
-        refuse_cell(reader, column, label,
-                    "is past the limit of %d categories; give the column to --ignore",
-                    MAX_CATEGORIES);
-    return number;
-}
-
-static double read_category(record_reader *reader, const cli_column *column, cli_categories *set,
-                            const char *text, size_t length)
-{
-    const cli_part *part = reader->user;
-    char plain[NUMBER_TEXT_BYTES];
-    double value;
-    cell_kind kind = cell_read(text, length, part->plan->dialect.mark, &value);
-    if (kind == CELL_MISSING)
-        return NAN;
-    if (kind != CELL_TEXT && column->reading == READ_WORDS) {
-        refuse_cell(reader, column, text,
-                    "is a number among words; correct the column, or give it to --categorical or "
-                    "--ignore");
-        return NAN;
-    }
-    /* Longer codes have more digits than a double can tell apart. */
-    if (kind == CELL_NUMBER && fabs(value) < 1e15) {
-        number_to_text(value + 0.0, plain);
-        text = plain;
-    }
-    int number = categories_recall(set, text);
-    return number >= 0 ? number : add_category(reader, column, set, text);
-}
-
-[[gnu::noinline]]
-static void take_any_cell(record_reader *reader, const char *text, size_t length)
-{
-    cli_part *part = reader->user;
-    int destination = part->plan->destinations[reader->cell];
-    if (destination < 0) {
-        if (destination == MUST_BE_EMPTY && length > 0)
-            (void)FAIL(&reader->error, EXIT_DATA,
-                       "line %" G_GINT64_FORMAT ": cell %d, \"%.60s\", lies outside the table's "
-                       "columns; look for a stray separator",
-                       reader->row.line, reader->cell + 1, text);
-        return;
-    }
-    const cli_column *column = part->plan->columns->pdata[destination];
-    double *value = &part->row[destination];
-    if (column->categories) {
-        cli_categories *set = g_array_index(part->tallies, column_tally, destination).categories;
-        *value = read_category(reader, column, set, text, length);
-    } else {
-        cell_kind kind = cell_read(text, length, part->plan->dialect.mark, value);
-        if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS ||
-            (column->role == ROLE_WEIGHT && *value < 0))
-            refuse_as_number(reader, column, text, kind);
-    }
-    part->row_has_gap |= isnan(*value);
-}
-
-/* Most of the time goes on plain numbers, so they have a way of their own. */
-static void take_cell(record_reader *reader, const char *text, size_t length)
-{
-    const cli_part *part = reader->user;
-    if (part->plan->plain[reader->cell]) {
-        double *value = &part->row[part->plan->destinations[reader->cell]];
-        if (number_from_text(text, length, value) && isfinite(*value))
-            return;
-    }
-    take_any_cell(reader, text, length);
-}
-
-static void take_row(record_reader *reader)
-{
-    cli_part *part = reader->user;
-    guint width = part->tallies->len;
-    if (reader->cell < part->plan->least_cells) {
-        (void)FAIL(&reader->error, EXIT_DATA,
-                   "line %" G_GINT64_FORMAT
-                   " has %d of the table's %d cells; complete or remove it",
-                   reader->row.line, reader->cell, part->plan->least_cells);
-        return;
-    }
-    for (guint i = 0; part->row_has_gap && i < width; i++) {
-        column_tally *found = &g_array_index(part->tallies, column_tally, i);
-        if (isnan(part->row[i]) && found->missing++ == 0)
-            found->first_missing = reader->row.line;
-    }
-    part->row_has_gap = false;
-    memcpy(part->values + part->rows++ * width, part->row, width * sizeof(double));
-    reader->stop = atomic_load_explicit(&part->plan->failed, memory_order_relaxed);
-}
 
 /* A row takes a line or more, and a byte or more for each cell. */
 static void *count_lines(void *user)
@@ -185,18 +28,9 @@ static void *count_lines(void *user)
     return nullptr;
 }
 
-static void *read_part(void *user)
+static void *read_part(void *part)
 {
-    cli_part *part = user;
-    g_autofree double *row = g_new0(double, part->tallies->len);
-    part->row = row;
-    record_reader reader = {.separator = part->plan->dialect.separator,
-                            .on_cell = take_cell,
-                            .on_row = take_row,
-                            .user = part};
-    if (!records_read(&reader, part->text, &part->error))
-        atomic_store(&part->plan->failed, true);
-    part->row = nullptr;
+    part_read(part);
     return nullptr;
 }
 
@@ -225,9 +59,9 @@ static GArray *tallies_new(const GPtrArray *columns)
     g_array_set_clear_func(tallies, clear_tally);
     for (guint i = 0; i < columns->len; i++) {
         const cli_categories *known = ((const cli_column *)columns->pdata[i])->categories;
-        column_tally found = {.categories = known ? categories_new() : nullptr};
-        for (guint k = 0; known && k < known->labels->len; k++)
-            categories_add(found.categories, known->labels->pdata[k]);
+        column_tally found = {.categories = known ? categories_new(known->rule) : nullptr};
+        if (known)
+            categories_add_all(found.categories, known);
         g_array_append_val(tallies, found);
     }
     return tallies;
@@ -262,15 +96,12 @@ static bool reserve_rows(cli_part *parts, int count, cli_dataset *data, GError *
 }
 
 /* All the parts' categories of one column, in the order to show them. */
-static cli_categories *unite_categories(const cli_part *parts, int count, guint index)
+static cli_categories *unite_categories(const cli_part *parts, int count, guint index,
+                                        letter_case rule)
 {
-    g_autoptr(cli_categories) all = categories_new();
-    for (int i = 0; i < count; i++) {
-        const GPtrArray *labels =
-            g_array_index(parts[i].tallies, column_tally, index).categories->labels;
-        for (guint k = 0; k < labels->len; k++)
-            categories_add(all, labels->pdata[k]);
-    }
+    g_autoptr(cli_categories) all = categories_new(rule);
+    for (int i = 0; i < count; i++)
+        categories_add_all(all, g_array_index(parts[i].tallies, column_tally, index).categories);
     return categories_ordered(all);
 }
 
@@ -288,7 +119,8 @@ static void renumber(cli_part *part, guint index, cli_categories *all)
 static bool join_column(cli_part *parts, int count, guint index, cli_column *column, GError **error)
 {
     if (column->categories && column->reading != READ_KNOWN) {
-        g_autoptr(cli_categories) all = unite_categories(parts, count, index);
+        g_autoptr(cli_categories) all =
+            unite_categories(parts, count, index, column->categories->rule);
         if (all->labels->len > MAX_CATEGORIES)
             return FAIL(error, EXIT_DATA,
                         "column \"%s\" is past the limit of %d categories; give it to --ignore",
@@ -298,7 +130,11 @@ static bool join_column(cli_part *parts, int count, guint index, cli_column *col
         categories_free(column->categories);
         column->categories = g_steal_pointer(&all);
     }
+    column->low = INFINITY;
+    column->high = -INFINITY;
     for (int i = 0; i < count; i++) {
+        column->low = fmin(column->low, parts[i].extremes[index]);
+        column->high = fmax(column->high, parts[i].extremes[parts[i].tallies->len + index]);
         const column_tally *found = &g_array_index(parts[i].tallies, column_tally, index);
         if (column->missing == 0)
             column->first_missing = found->first_missing;
@@ -313,13 +149,18 @@ static bool join(cli_part *parts, int count, cli_dataset *data, GError **error)
     for (guint i = 0; i < columns->len; i++)
         if (!join_column(parts, count, i, columns->pdata[i], error))
             return false;
+    int64_t comments = 0;
     for (int i = 0; i < count; i++) {
+        comments += parts[i].comment_lines;
         double *to = data->values + data->rows * data->width;
         if (to != parts[i].values)
             memmove(to, parts[i].values, parts[i].rows * data->width * sizeof(double));
         data->rows += parts[i].rows;
     }
-    return true;
+    if (comments > 0)
+        note("skipped %" G_GINT64_FORMAT " comment%s among the rows", comments,
+             comments > 1 ? "s" : "");
+    return data->rows > 0 || FAIL(error, EXIT_DATA, "there are no rows to read");
 }
 
 /* Sets no error if one of several parts fails. */
@@ -340,6 +181,7 @@ static bool read_in_parts(cli_plan *plan, cli_lines body, int count, cli_dataset
         g_propagate_error(error, g_steal_pointer(&parts[0].error));
     for (int i = 0; i < count; i++) {
         g_array_unref(parts[i].tallies);
+        g_free(parts[i].extremes);
         g_clear_error(&parts[i].error);
     }
     return read;
@@ -348,7 +190,11 @@ static bool read_in_parts(cli_plan *plan, cli_lines body, int count, cli_dataset
 bool table_read(const cli_layout *layout, const GArray *headings, GPtrArray *columns, int threads,
                 cli_dataset *data, GError **error)
 {
-    cli_plan plan = {.dialect = layout->dialect, .columns = columns, .least_cells = 1};
+    cli_plan plan = {.dialect = layout->dialect,
+                     .comments = layout->comments,
+                     .headings = headings,
+                     .columns = columns,
+                     .least_cells = 1};
     for (guint i = 0; i < MAX_COLUMNS; i++) {
         bool used =
             i < headings->len && g_array_index(headings, cli_heading, i).content != CONTENT_NOTHING;
@@ -359,8 +205,9 @@ bool table_read(const cli_layout *layout, const GArray *headings, GPtrArray *col
     for (guint i = 0; i < columns->len; i++) {
         const cli_column *column = columns->pdata[i];
         plan.destinations[column->position] = (int)i;
-        plan.plain[column->position] = !column->categories && column->role != ROLE_WEIGHT &&
-                                       plan.dialect.mark == DECIMAL_POINT;
+        plan.plain[column->position] =
+            !column->categories && column->role != ROLE_WEIGHT && !plan.dialect.na &&
+            !*g_array_index(headings, cli_heading, column->position).unit;
     }
     int64_t worthwhile = (layout->body.end - layout->body.begin) / LEAST_PART_BYTES;
     int count = (int)MIN(worthwhile, MIN(threads, MAX_PARTS));

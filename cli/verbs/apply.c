@@ -1,8 +1,7 @@
 #include "base/text.h"
 #include "data/schema.h"
 #include "verbs/verbs.h"
-#include "writing/audio.h"
-#include "writing/table.h"
+#include "writing/destination.h"
 
 #include <math.h>
 #include <string.h>
@@ -208,23 +207,19 @@ static bool compute_block(void *user, int64_t first, cli_dataset *block, GError 
     return true;
 }
 
-static bool write_results(cli_job *job, const cli_arguments *arguments, const cli_input *input,
-                          GPtrArray *names, GError **error)
+/* A model's own marks for missing values still count. One from release 1.0.0 keeps its answers for
+ * the files that it took, so what has become doubtful since gets only a note. */
+static GStrv adopt_model_rules(const cli_job *job, cli_dialect *dialect)
 {
-    const char *path = arguments->values[FLAG_OUTPUT];
-    int container = path ? audio_container(path) : 0;
-    cli_results results = {names, job->data.rows, compute_block, job};
-    SF_INFO format;
-    if (container && !input->audio)
-        return FAIL(error, EXIT_USAGE, "a table has no sample rate, so it cannot become audio");
-    if (container && !choose_audio_format(&results, container, &input->audio_info, &format, error))
-        return false;
-    g_auto(cli_output) output = {};
-    cli_level level = job->task == TASK_SOURCES ? LEVEL_EACH_CHANNEL : LEVEL_KEPT;
-    return output_open(&output, path, arguments->files, error) &&
-           (container ? write_audio(&results, format, level, &output, error)
-                      : write_table(&results, &output, error)) &&
-           output_commit(&output, error);
+    g_autoptr(GStrvBuilder) marks = g_strv_builder_new();
+    const char *const *lists[] = {dialect->na, (const char *const *)job->schema.na};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *mark = lists[i]; mark && *mark; mark++)
+            g_strv_builder_add(marks, *mark);
+    GStrv all = g_strv_builder_end(marks);
+    dialect->na = *all ? (const char *const *)all : nullptr;
+    dialect->as_is |= strcmp(ica_model_release(job->model), "1.0.0") == 0;
+    return all;
 }
 
 bool run_apply(const cli_arguments *arguments, GError **error)
@@ -233,14 +228,21 @@ bool run_apply(const cli_arguments *arguments, GError **error)
                            .cluster = ALL_CLUSTERS,
                            .removed = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                            .gaps = g_array_new(FALSE, TRUE, sizeof(bool))};
-    g_auto(cli_input) input = {.path = arguments->files[1], .options = arguments->input};
-    if (!succeeded(job.ctx, ica_model_load(job.ctx, arguments->files[0], &job.model), error) ||
+    g_auto(cli_input) input = {.options = arguments->input};
+    if (!destination_check(arguments->values[FLAG_OUTPUT], error) ||
+        !succeeded(job.ctx, ica_model_load(job.ctx, arguments->files[0], &job.model), error) ||
         !read_task(&job, arguments->values, error))
         return false;
     job.schema = schema_load(job.model);
     g_autoptr(GPtrArray) names = result_names(&job);
     if (names->len == 0)
         return FAIL(error, EXIT_USAGE, "there are no components to write; try --memberships");
-    return input_open(&input, error) && read_rows(&job, &input, &arguments->selection, error) &&
-           write_results(&job, arguments, &input, names, error);
+    g_auto(GStrv) marks = adopt_model_rules(&job, &input.options.dialect);
+    if (!input_open(&input, (const char *const *)arguments->files + 1, error) ||
+        !read_rows(&job, &input, &arguments->selection, error))
+        return false;
+    cli_results results = {names, job.data.rows, compute_block, &job};
+    cli_destination to = {arguments->values[FLAG_OUTPUT], arguments->files, input.audio,
+                          job.task == TASK_SOURCES ? LEVEL_EACH_CHANNEL : LEVEL_KEPT};
+    return destination_write(&to, &results, error);
 }

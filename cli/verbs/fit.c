@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "data/schema.h"
+#include "reading/formats.h"
 #include "report/report.h"
+#include "verbs/address_space.h"
 #include "verbs/method.h"
 #include "verbs/progress.h"
 #include "verbs/verbs.h"
@@ -19,11 +21,10 @@ constexpr int FEWEST_USEFUL_STARTS = 3;
 static bool load_matrix_option(const cli_arguments *arguments, const char *key, const char *path,
                                GError **error)
 {
-    g_auto(cli_input) input = {
-        .path = path,
-        .options = {.dialect.header_line = HEADER_UNKNOWN, .threads = arguments->input.threads}};
+    g_auto(cli_input)
+        input = {.options = {.dialect = UNKNOWN_DIALECT, .threads = arguments->input.threads}};
     g_auto(cli_dataset) data = {};
-    if (!input_open(&input, error))
+    if (!input_open(&input, (const char *[]){path, nullptr}, error))
         return false;
     g_autoptr(GPtrArray) columns = select_for_fit(&input, &(cli_selection){}, error);
     if (!columns || !input_read(&input, columns, &data, error))
@@ -44,22 +45,6 @@ static bool load_matrix_options(const cli_arguments *arguments, GError **error)
     return true;
 }
 
-static void note_doubts(const GPtrArray *columns)
-{
-    for (guint i = 0; i < columns->len; i++) {
-        const cli_column *column = columns->pdata[i];
-        if (column->lone_category)
-            note("\"%s\" is \"%s\" in only one row; check that it is not a typo", column->name,
-                 column->lone_category);
-        if (column->counts && column->role == ROLE_VARIABLE) {
-            g_autofree char *argument = column_argument(column);
-            note("\"%s\" rises in equal steps, like a row number or a time; --ignore %s leaves it "
-                 "out",
-                 column->name, argument);
-        }
-    }
-}
-
 static void list_columns(const GPtrArray *columns, const cli_dataset *data)
 {
     static const char *const roles[ROLES] = {"variable", "criterion", "weight"};
@@ -71,6 +56,10 @@ static void list_columns(const GPtrArray *columns, const cli_dataset *data)
         printf("  %s", roles[column->role]);
         if (column->categories)
             printf(", %u categories", column->categories->labels->len);
+        if (*column->unit) {
+            g_autofree char *unit = text_printable(column->unit);
+            printf(", in %s", unit);
+        }
         if (column->missing > 0)
             printf(", %" G_GINT64_FORMAT " missing", column->missing);
         putchar('\n');
@@ -188,32 +177,39 @@ static bool fit_and_report(const cli_arguments *arguments, cli_method method, cl
     return true;
 }
 
-/* A model must not take the place of a table or a recording, nor be mixed into the report. */
+/* A model must not take the name of another format, nor be mixed into the report. */
 static bool check_model_path(const char *path, GError **error)
 {
-    bool for_data = path && (audio_container(path) ||
-                             g_regex_match_simple("^-$|\\.[ct]sv$", path, G_REGEX_CASELESS, 0));
-    return !for_data ||
-           FAIL(error, EXIT_USAGE,
-                "fit saves a model, as in -o model.ica; ica apply then writes its components to %s",
-                path);
+    const cli_format *format = path ? format_named(path) : nullptr;
+    bool for_data = path && (strcmp(path, "-") == 0 || names_gzip(path) ||
+                             (format && strcmp(format->extensions, "ica") != 0));
+    return !for_data || FAIL(error, EXIT_USAGE,
+                             "fit saves a model, as in -o model.ica, and %s names something else; "
+                             "ica apply writes the components",
+                             path);
 }
 
 bool run_fit(const cli_arguments *arguments, GError **error)
 {
     cli_method method;
-    g_auto(cli_input) input = {.path = arguments->files[0], .options = arguments->input};
+    g_auto(cli_input) input = {.options = arguments->input};
+    input.options.for_fit = true;
     g_auto(cli_dataset) data = {};
     if (!check_model_path(arguments->values[FLAG_OUTPUT], error) ||
-        !method_choose(arguments, &method, error) || !input_open(&input, error))
+        !method_choose(arguments, &method, error) ||
+        (!arguments->values[FLAG_DRY_RUN] && !address_space_reserve_blas(error)) ||
+        !input_open(&input, (const char *const *)arguments->files, error))
         return false;
     g_autoptr(GPtrArray) columns = select_for_fit(&input, &arguments->selection, error);
     if (!columns || !input_read(&input, columns, &data, error))
         return false;
-    cli_schema schema = {.columns = columns, .numbered = input_numbered_columns(&input)};
+    cli_schema schema = {.columns = columns,
+                         .numbered = input_numbered_columns(&input),
+                         .rule = arguments->selection.rule,
+                         .na = (char **)input.options.dialect.na};
     if (schema.numbered > 0 && !input.audio)
         note("%s: no line names the columns, so they go by their numbers", input.path);
-    note_doubts(columns);
+
     if (!arguments->values[FLAG_DRY_RUN])
         return fit_and_report(arguments, method, schema, &data, error);
     list_columns(columns, &data);

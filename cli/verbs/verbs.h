@@ -8,7 +8,4 @@
 [[nodiscard]] bool run_apply(const cli_arguments *arguments, GError **error);
 [[nodiscard]] bool run_show(const cli_arguments *arguments, GError **error);
 
-/* Prints every flag that a verb takes. */
-void print_flags(cli_verb verb);
-
 #endif

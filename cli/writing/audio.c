@@ -1,6 +1,7 @@
 #include "writing/audio.h"
 
 #include "base/text.h"
+#include "writing/audio_sink.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,21 +9,33 @@
 /* A player that resamples can overshoot the samples' own peak. */
 constexpr double TARGET_PEAK = 0.9;
 
-bool choose_audio_format(const cli_results *results, int container, const SF_INFO *source,
+/* libsndfile numbers these formats in order of their precision. */
+static int finest_samples(const GArray *files)
+{
+    int finest = SF_FORMAT_PCM_16;
+    for (guint i = 0; i < files->len; i++) {
+        int samples = g_array_index(files, audio_file, i).info.format & SF_FORMAT_SUBMASK;
+        if (samples == SF_FORMAT_PCM_24 || samples == SF_FORMAT_PCM_32 ||
+            samples == SF_FORMAT_FLOAT || samples == SF_FORMAT_DOUBLE)
+            finest = MAX(finest, samples);
+    }
+    return finest;
+}
+
+bool choose_audio_format(const cli_results *results, int container, const GArray *sources,
                          SF_INFO *format, GError **error)
 {
     if (container == SF_FORMAT_OGG || container == SF_FORMAT_MPEG)
         return FAIL(error, EXIT_USAGE,
                     "a lossy format would mix the channels; write .wav or .flac");
-    int samples = source->format & SF_FORMAT_SUBMASK, bytes = 2;
-    if (samples == SF_FORMAT_PCM_24 || samples == SF_FORMAT_PCM_32 || samples == SF_FORMAT_FLOAT ||
-        samples == SF_FORMAT_DOUBLE) {
-        samples = container == SF_FORMAT_FLAC ? SF_FORMAT_PCM_24 : samples;
-        bytes = samples == SF_FORMAT_PCM_24 ? 3 : samples == SF_FORMAT_DOUBLE ? 8 : 4;
-    } else {
-        samples = SF_FORMAT_PCM_16;
-    }
-    *format = (SF_INFO){.samplerate = source->samplerate,
+    int samples = finest_samples(sources);
+    if (container == SF_FORMAT_FLAC)
+        samples = MIN(samples, SF_FORMAT_PCM_24);
+    int bytes = samples == SF_FORMAT_PCM_16   ? 2
+                : samples == SF_FORMAT_PCM_24 ? 3
+                : samples == SF_FORMAT_DOUBLE ? 8
+                                              : 4;
+    *format = (SF_INFO){.samplerate = g_array_index(sources, audio_file, 0).info.samplerate,
                         .channels = (int)results->names->len,
                         .format = container | samples};
     if (!sf_format_check(format))
@@ -36,8 +49,7 @@ bool choose_audio_format(const cli_results *results, int container, const SF_INF
 }
 
 typedef struct audio_writer {
-    const cli_output *output;
-    SNDFILE *file;
+    audio_sink sink;
     double *peaks, *gains;
 } audio_writer;
 
@@ -64,12 +76,6 @@ static void set_gains(audio_writer *writer, int channels, cli_level level)
     }
 }
 
-static bool refuse_audio(const audio_writer *writer, GError **error)
-{
-    return FAIL(error, EXIT_FILE, "cannot write %s: %s", writer->output->name,
-                sf_strerror(writer->file));
-}
-
 static bool write_frames(void *user, cli_dataset *block, GError **error)
 {
     const audio_writer *writer = user;
@@ -77,8 +83,7 @@ static bool write_frames(void *user, cli_dataset *block, GError **error)
     for (int64_t row = 0; row < block->rows; row++)
         for (int64_t i = 0; i < block->width; i++, value++)
             *value = isnan(*value) ? 0 : *value * writer->gains[i];
-    return sf_writef_double(writer->file, block->values, block->rows) == block->rows ||
-           refuse_audio(writer, error);
+    return audio_sink_write(&writer->sink, block->values, block->rows, error);
 }
 
 /* The results are computed twice, for their peaks and to be written, and so are never all held. */
@@ -88,18 +93,13 @@ bool write_audio(const cli_results *results, SF_INFO format, cli_level level, cl
     g_auto(cli_dataset) levels = {.width = format.channels};
     if (!dataset_reserve(&levels, 2, error))
         return false;
-    audio_writer writer = {output, nullptr, levels.values, levels.values + format.channels};
+    audio_writer writer = {{}, levels.values, levels.values + format.channels};
     memset(writer.peaks, 0, format.channels * sizeof(double));
     if (!results_for_each_block(results, measure_peaks, &writer, error))
         return false;
     set_gains(&writer, format.channels, level);
-    g_autoptr(SNDFILE) file = sf_open_fd(fileno(output->stream), SFM_WRITE, &format, SF_FALSE);
-    writer.file = file;
-    if (!file)
-        return refuse_audio(&writer, error);
-    /* With this, libsndfile scales integers as it does when it reads them, and 1.0 cannot wrap. */
-    sf_command(file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
-    if (!results_for_each_block(results, write_frames, &writer, error))
+    if (!audio_sink_open(&writer.sink, output, format, error))
         return false;
-    return sf_close(g_steal_pointer(&file)) == 0 || output_fail(output, error);
+    bool written = results_for_each_block(results, write_frames, &writer, error);
+    return audio_sink_close(&writer.sink, written ? error : nullptr) && written;
 }

@@ -11,9 +11,9 @@ typedef enum cli_level {
     LEVEL_KEPT          /* unless it would clip; then all channels are lowered together */
 } cli_level;
 
-/* The format in which to write `container`, given the recording that the results come from. */
+/* The format in which to write `container`, given the audio files that the results come from. */
 [[nodiscard]] bool choose_audio_format(const cli_results *results, int container,
-                                       const SF_INFO *source, SF_INFO *format, GError **error);
+                                       const GArray *sources, SF_INFO *format, GError **error);
 
 [[nodiscard]] bool write_audio(const cli_results *results, SF_INFO format, cli_level level,
                                cli_output *output, GError **error);

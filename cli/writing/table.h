@@ -5,6 +5,7 @@
 #include "writing/output.h"
 #include "writing/results.h"
 
-[[nodiscard]] bool write_table(const cli_results *results, cli_output *output, GError **error);
+[[nodiscard]] bool write_table(const cli_results *results, char separator, bool compressed,
+                               cli_output *output, GError **error);
 
 #endif

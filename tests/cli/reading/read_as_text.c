@@ -16,26 +16,29 @@ static char *as_text(const GPtrArray *columns, const cli_dataset *data)
     return g_string_free(text, FALSE);
 }
 
-static GPtrArray *list_of(const char *item)
+static void discard(const char *)
 {
-    GPtrArray *list = g_ptr_array_new();
-    if (item)
-        g_ptr_array_add(list, (char *)item);
-    return list;
 }
 
 char *read_as_text(const char *table, size_t size, read_flags flags)
 {
-    int64_t header_line = flags.header_line == 0 ? HEADER_UNKNOWN : MAX(flags.header_line, 0);
-    g_auto(cli_input) input = {
-        .path = "table",
-        .options = {
-            {0, flags.mark, header_line}, flags.encoding, flags.drop, MAX(flags.threads, 1)}};
-    g_autoptr(GPtrArray) ignore = list_of(flags.ignore);
-    g_autoptr(GPtrArray) categorical = list_of(flags.categorical);
-    g_autoptr(GPtrArray) weights = list_of(flags.weights);
+    g_set_printerr_handler(discard);
+    const char *lists[][2] = {{flags.ignore}, {flags.categorical}, {flags.weights}, {flags.na}};
+    cli_dialect dialect = {
+        .mark = flags.mark,
+        .header_line = flags.header_line == 0 ? HEADER_UNKNOWN : MAX(flags.header_line, 0),
+        .footer_lines = flags.footer_lines == 0 ? FOOTER_UNKNOWN : MAX(flags.footer_lines, 0),
+        .na = flags.na ? lists[3] : nullptr,
+        .as_is = flags.as_is};
+    g_auto(cli_input) input = {.path = "table",
+                               .options = {.dialect = dialect,
+                                           .encoding = flags.encoding,
+                                           .allow_missing = flags.drop,
+                                           .for_fit = true,
+                                           .threads = MAX(flags.threads, 1)}};
     cli_selection selection = {
-        {[CHOSEN_IGNORE] = ignore, [CHOSEN_CATEGORICAL] = categorical, [CHOSEN_WEIGHTS] = weights}};
+        {[CHOSEN_IGNORE] = lists[0], [CHOSEN_CATEGORICAL] = lists[1], [CHOSEN_WEIGHTS] = lists[2]},
+        flags.rule};
     /* A copy without a zero at its end, as a mapped file has none. */
     g_autoptr(GBytes) bytes = g_bytes_new(table, size);
     g_autoptr(GError) error = nullptr;

@@ -9,7 +9,10 @@ typedef struct read_flags {
     const char *ignore, *categorical, *weights;
     int64_t header_line; /* 0 to find it, and -1 for none */
     decimal_mark mark;
-    const char *encoding;
+    const char *encoding, *na;
+    int64_t footer_lines; /* 0 to find them, and -1 for none */
+    letter_case rule;
+    bool as_is;
     bool drop;
     int threads;
 } read_flags;

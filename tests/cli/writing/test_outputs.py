@@ -1,5 +1,6 @@
 """The files that the command writes."""
 
+import gzip
 import os
 import resource
 import signal
@@ -8,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from driver import FILE, MIXING, USAGE, correlations, read_wav, run, table, write_wav
+import soundfile
+from driver import FILE, MIXING, USAGE, correlations, read_wav, refusal, run, table, write_wav
 
 
 def test_names_stay_text_in_a_spreadsheet_and_on_a_terminal(sources):
@@ -64,3 +66,47 @@ def test_an_output_keeps_its_link_and_its_permissions(sources):
     report = run("fit mixed.csv -o link").stdout
     assert run("show private").stdout == report
     assert Path("private").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("name", ["o.flac", "o.wav", "o.aiff", "o.caf", "o.csv", "o.tsv.gz"])
+def test_a_write_that_fails_near_its_end_keeps_the_old_file(sources, name):
+    write_wav("mixed.wav", 300 * sources)
+    run("fit mixed.wav -o m.ica")
+    run(f"apply m.ica mixed.wav -o {name}")
+    size = Path(name).stat().st_size
+    Path(name).write_text("precious")
+    for room in [size - 1, size - 2000]:
+
+        def limit(room=room):
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+        assert "too large" in run(f"apply m.ica mixed.wav -o {name}", FILE, preexec_fn=limit).stderr
+        assert Path(name).read_text() == "precious"
+
+
+def test_an_output_is_what_its_extension_says(sources):
+    write_wav("mixed.wav", 300 * sources)
+    run("fit mixed.wav -o m.ica")
+    text = run("apply m.ica mixed.wav").stdout
+    for name in ["o.TSV", "o.csv.gz", "o.out", "o.wav", "o.flac"]:
+        run(f"apply m.ica mixed.wav -o {name}")
+    assert Path("o.TSV").read_text() == text.replace(",", "\t")
+    assert (
+        gzip.decompress(Path("o.csv.gz").read_bytes()).decode() == Path("o.out").read_text() == text
+    )
+    assert soundfile.info("o.flac").format == "FLAC"
+    np.testing.assert_allclose(
+        soundfile.read("o.flac", dtype="int16")[0], read_wav("o.wav"), atol=1
+    )
+    for name in [
+        "o.xlsx",
+        "o.parquet",
+        "o.npy",
+        "o.json",
+        "o.edf",
+        "o.csv.xz",
+        "o.wav.gz",
+        "m.ica",
+    ]:
+        assert "format that its name says" in refusal(f"apply m.ica mixed.wav -o {name}", USAGE)

@@ -1,0 +1,238 @@
+/* Columns that would make poor variables: counters, times, dates and misspelt categories. */
+#include "reading/review.h"
+
+#include "base/text.h"
+#include "reading/doubt.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Times are seldom written to more than nanoseconds. */
+constexpr int MOST_DECIMALS = 9;
+
+/* Steps that differ by less than this share are equal, as those of times kept in float32 are. */
+constexpr double STEP_TOLERANCE = 0.01;
+
+/* Sorted values can pass for rounded steps, or lack ties by chance, in fewer rows than this. */
+constexpr int64_t ROWS_FOR_A_LOOSE_PATTERN = 20;
+
+/* Seconds since 1970, from 2001 to 2033. */
+constexpr double FIRST_UNIX_TIME = 1e9;
+constexpr double LAST_UNIX_TIME = 2e9;
+
+static const char date_name[] = "^(date|datum|date.?time|time.?stamp)$|[ _.](date|timestamp)$";
+static const char id_name[] = "(^|[ _.])id$|^id[ _.]|(?-i)[a-z]I[Dd]$";
+static const char counter_name[] = "^(t|ts|time|zeit|elapsed|sec(ond)?s?|ms|millis|index|idx|row|"
+                                   "sample|frame|obs|no|nr)\\b|^time_";
+
+/* One column of the rows. */
+typedef struct column_view {
+    const double *first;
+    int64_t rows, stride;
+} column_view;
+
+static double value_in(column_view view, int64_t row)
+{
+    return view.first[row * view.stride];
+}
+
+typedef enum column_order { ORDER_NONE, ORDER_WITH_TIES, ORDER_STRICT } column_order;
+
+/* Whether the values never turn back, up or down. Missing ones are passed over. */
+static column_order order_of(column_view view)
+{
+    bool rises = false, falls = false, ties = false;
+    double last = NAN;
+    for (int64_t row = 0; row < view.rows && !(rises && falls); row++) {
+        double value = value_in(view, row);
+        rises |= value > last;
+        falls |= value < last;
+        ties |= value == last;
+        last = isnan(value) ? last : value;
+    }
+    return rises == falls ? ORDER_NONE : ties ? ORDER_WITH_TIES : ORDER_STRICT;
+}
+
+static bool are_multiples(column_view view, double unit)
+{
+    for (int64_t row = 0; row < view.rows; row++) {
+        double count = value_in(view, row) / unit;
+        if (fabs(count - rint(count)) > 1e-9 + 1e-14 * fabs(count))
+            return false;
+    }
+    return true;
+}
+
+/* The place value of the last decimal that the column was written with; 0 if it has many. */
+static double rounding_unit(column_view view)
+{
+    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++)
+        if (are_multiples(view, pow(10, -decimals)))
+            return pow(10, -decimals);
+    return 0;
+}
+
+/* Whether ordered values lie on a straight line, but for their rounding. */
+static bool has_equal_steps(column_view view)
+{
+    int64_t first = 0, last = view.rows - 1;
+    while (isnan(value_in(view, first)))
+        first++;
+    while (isnan(value_in(view, last)))
+        last--;
+    double start = value_in(view, first), range = value_in(view, last) - start;
+    double step = range / (double)(last - first), furthest = 0;
+    for (int64_t row = first; row <= last; row++)
+        furthest = fmax(furthest, fabs(value_in(view, row) - start - (double)(row - first) * step));
+    if (furthest <= STEP_TOLERANCE * fabs(step))
+        return last - first + 1 >= ROWS_FOR_A_PATTERN;
+    double unit = rounding_unit(view);
+    return furthest <= unit && view.rows >= ROWS_FOR_A_LOOSE_PATTERN &&
+           fabs(range) >= ROWS_FOR_A_LOOSE_PATTERN * unit;
+}
+
+/* Whether every value spells a month, a day or a time of day, from 1900 to 2099: 202401, 20240131,
+ * 202401310930 or 20240131093000. */
+static bool are_dates(const cli_column *column, column_view view)
+{
+    static const double day_places[] = {1e-2, 1, 1e4, 1e6};
+    size_t form = 0;
+    while (form < G_N_ELEMENTS(day_places) &&
+           !(column->low >= 19e6 * day_places[form] && column->high < 21e6 * day_places[form]))
+        form++;
+    if (form == G_N_ELEMENTS(day_places) || column->low >= column->high || !are_multiples(view, 1))
+        return false;
+    for (int64_t row = 0; row < view.rows; row++) {
+        double value = value_in(view, row);
+        if (isnan(value))
+            continue;
+        int day = (int)(form == 0 ? 100 * value + 1 : value / day_places[form]);
+        if (!g_date_valid_dmy(day % 100, day / 100 % 100, day / 10000))
+            return false;
+    }
+    return true;
+}
+
+static bool are_unix_times(const cli_column *column)
+{
+    static const double per_second[] = {1, 1e3, 1e6, 1e9};
+    for (size_t i = 0; i < G_N_ELEMENTS(per_second); i++)
+        if (column->low >= FIRST_UNIX_TIME * per_second[i] &&
+            column->high < LAST_UNIX_TIME * per_second[i])
+            return true;
+    return false;
+}
+
+/* What a column without equal steps may hold in place of measurements, or nullptr. */
+static const char *likeness(const cli_column *column, column_view view, column_order order)
+{
+    if (are_dates(column, view) || text_matches(date_name, column->name) ||
+        (order != ORDER_NONE && are_unix_times(column)))
+        return "dates or times";
+    if (text_matches(id_name, column->name) && are_multiples(view, 1))
+        return "identifiers";
+    if (order != ORDER_NONE && text_matches(counter_name, column->name))
+        return "times or row numbers";
+    bool numbers_rows = order == ORDER_STRICT && view.rows >= ROWS_FOR_A_LOOSE_PATTERN &&
+                        column->position == 0 && are_multiples(view, 1);
+    return numbers_rows ? "row numbers" : nullptr;
+}
+
+/* A counter is left out. A column that only looks like one may be meant, so that stops the run. */
+static bool review_numbers(GPtrArray *columns, cli_dataset *data, bool as_is, GError **error)
+{
+    g_autofree bool *counters = g_new0(bool, columns->len);
+    g_autoptr(GString) reasons = g_string_new(nullptr);
+    g_autoptr(GString) list = g_string_new(nullptr);
+    guint variables = 0, left_out = 0;
+    for (guint i = 0; i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        variables += column->role == ROLE_VARIABLE;
+        if (column->role != ROLE_VARIABLE || column->categories || column->listed)
+            continue;
+        column_view view = {data->values + i, data->rows, data->width};
+        column_order order = order_of(view);
+        counters[i] = order != ORDER_NONE && has_equal_steps(view);
+        left_out += counters[i];
+        const char *like = counters[i] ? nullptr : likeness(column, view, order);
+        if (like) {
+            g_string_append_printf(reasons, "column \"%s\" seems to hold %s; ", column->name, like);
+            column_append_argument(list, column);
+        }
+    }
+    if (list->len > 0 && !doubt(as_is, error, "%sadd --ignore %s", reasons->str, list->str))
+        return false;
+    if (as_is || left_out == 0 || left_out == variables)
+        return true;
+    for (guint i = 0; i < columns->len; i++)
+        if (counters[i])
+            note("left out \"%s\", which moves in equal steps like a row number or a time; "
+                 "--columns or --as-is keeps it",
+                 ((const cli_column *)columns->pdata[i])->name);
+    dataset_remove_columns(data, columns, counters);
+    return true;
+}
+
+/* Case is all that tells some short codes apart, such as Co and CO. It never does in these answers.
+ */
+static bool is_short_code(const char *label)
+{
+    guint letters = 0;
+    for (const char *at = label; *at; at = g_utf8_next_char(at))
+        letters += g_unichar_isalpha(g_utf8_get_char(at));
+    return letters <= 2 && !text_matches("^(no|ok|on|ja|si|[ynmft])\\.?$", label);
+}
+
+static bool review_letter_case(const cli_column *column, GError **error)
+{
+    const cli_categories *set = column->categories;
+    bool noted = false;
+    for (guint i = 0; set->rule == CASE_AUTO && i < set->spellings->len; i++) {
+        const char *spelling = set->spellings->pdata[i];
+        const char *label = set->labels->pdata[categories_recall(set, spelling)];
+        g_autofree char *one = text_normalize(label);
+        g_autofree char *other = text_normalize(spelling);
+        if (strcmp(one, other) == 0)
+            continue;
+        if (is_short_code(label) || set->labels->len == 1)
+            return FAIL(
+                error, EXIT_DATA,
+                "column \"%s\" has \"%s\" and \"%s\", which may be one category or two; give "
+                "--letter-case ignore or --letter-case keep",
+                column->name, label, spelling);
+        if (!noted)
+            note("\"%s\": took \"%s\" for \"%s\"; --letter-case keep parts them", column->name,
+                 spelling, label);
+        noted = true;
+    }
+    return true;
+}
+
+/* A category that only one row has stands out if the others are common enough. */
+static void note_lone_category(const cli_column *column, column_view view)
+{
+    const GPtrArray *labels = column->categories->labels;
+    int64_t counts[MAX_CATEGORIES] = {};
+    for (int64_t row = 0; row < view.rows; row++)
+        if (!isnan(value_in(view, row)))
+            counts[(int)value_in(view, row)]++;
+    for (guint k = 0; k < labels->len && view.rows >= ROWS_FOR_A_PATTERN * labels->len; k++)
+        if (counts[k] == 1) {
+            note("\"%s\" is \"%s\" in only one row; check that it is not a typo", column->name,
+                 (char *)labels->pdata[k]);
+            return;
+        }
+}
+
+bool review_columns(GPtrArray *columns, cli_dataset *data, bool as_is, GError **error)
+{
+    for (guint i = 0; i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        if (!column->categories)
+            continue;
+        if (!review_letter_case(column, error))
+            return false;
+        note_lone_category(column, (column_view){data->values + i, data->rows, data->width});
+    }
+    return data->rows < ROWS_FOR_A_PATTERN || review_numbers(columns, data, as_is, error);
+}
