@@ -74,12 +74,13 @@ typedef enum ica_flag {
     ICA_FLAG_NOT_CONVERGED = 1,
     ICA_FLAG_FEWER_COMPONENTS = 2,
     ICA_FLAG_FEW_ROWS = 4,
-    ICA_FLAG_GAUSSIAN = 8, /**< The "gaussian_like" array says which components. */
+    ICA_FLAG_GAUSSIAN = 8,
     ICA_FLAG_DOMINANT_ROW = 16,
     ICA_FLAG_DEGENERATE_CLUSTER = 32,
     ICA_FLAG_MERGED_CLUSTERS = 64,
     ICA_FLAG_ONE_CLUSTER_FITS = 128,
-    ICA_FLAG_UNSUITED_NONLINEARITY = 256 /**< The "unsuited" array says which components. */
+    ICA_FLAG_UNSUITED_NONLINEARITY = 256,
+    ICA_FLAG_OUTLIERS = 1024 /**< @since 1.1 */
 } ica_flag;
 
 /** Every ica_flag raised in any cluster; the "flags" array has each cluster's own. @since 1.0 */
@@ -90,6 +91,20 @@ ICA_API const char *ica_flag_name(uint32_t flag);
 
 /** A sentence that tells a user what one flag means, or NULL if it is not a flag. @since 1.0 */
 ICA_API const char *ica_flag_text(uint32_t flag);
+
+/** What a flag may be about, besides the clusters in whose "flags" array it is set. */
+typedef enum ica_subject {
+    ICA_SUBJECT_ROWS = 0,      /**< Each row of the array is a stretch: its first row and length. */
+    ICA_SUBJECT_COLUMNS = 1,   /**< The array has a 1 for each column concerned: x's, then y's. */
+    ICA_SUBJECT_COMPONENTS = 2 /**< The array has a 1 for each component concerned. */
+} ica_subject;
+
+/**
+ * The name of the array that says which rows, columns or components one flag concerns; NULL if the
+ * flag is not about those. A model with the flag may still lack the array, as older ones do.
+ * @since 1.1
+ */
+ICA_API const char *ica_flag_array(uint32_t flag, ica_subject subject);
 
 /** A named array's description. The library owns it, and later versions may append fields. */
 typedef struct ica_array {

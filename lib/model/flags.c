@@ -1,31 +1,48 @@
 #include "model/flags.h"
 
-/* In the order of their bits. */
 static const struct flag {
+    ica_flag bit;
     const char *name;
     const char *text;
+    const char *rows, *columns, *components; /* the arrays that say which it concerns */
 } table[] = {
-    {"not_converged", "The fit stopped before it reached its tolerance; allow it more iterations, "
-                      "or ask for fewer components."},
-    {"fewer_components", "The data supports fewer components than were asked for."},
-    {"few_rows", "There are too few rows for this many components, so they may only fit noise."},
-    {"gaussian", "Two or more components cannot be told from Gaussian noise, so how they are split "
-                 "among themselves is arbitrary."},
-    {"dominant_row", "One row, or very few, hold most of the variance in some direction; they may "
-                     "be outliers or typing errors."},
-    {"degenerate_cluster", "A cluster has too few rows to fit its model; try fewer clusters."},
-    {"merged_clusters", "Two clusters have nearly the same members; try fewer clusters, or less "
-                        "fuzziness."},
-    {"one_cluster_fits", "By the BIC, one cluster fits the data as well as these do."},
-    {"unsuited_nonlinearity", "The chosen nonlinearity does not suit the tails of some component, "
-                              "so the sources are probably still mixed."},
+    {ICA_FLAG_NOT_CONVERGED, "not_converged",
+     "The fit stopped before it reached its tolerance; allow it more iterations, or ask for fewer "
+     "components.",
+     .components = "unsettled"},
+    {ICA_FLAG_FEWER_COMPONENTS, "fewer_components",
+     .text = "The data supports fewer components than were asked for."},
+    {ICA_FLAG_FEW_ROWS, "few_rows",
+     .text = "There are too few rows for this many components, so they may only fit noise."},
+    {ICA_FLAG_GAUSSIAN, "gaussian",
+     "Two or more components cannot be told from Gaussian noise, so how they are split among "
+     "themselves is arbitrary.",
+     .components = "gaussian_like"},
+    {ICA_FLAG_DOMINANT_ROW, "dominant_row",
+     "A few distant rows hold most of the variance in some direction, and were kept; if they are "
+     "faults, give them weight 0.",
+     .rows = "dominant_rows", .columns = "dominant_columns"},
+    {ICA_FLAG_DEGENERATE_CLUSTER, "degenerate_cluster",
+     .text = "A cluster has too few rows to fit its model; try fewer clusters."},
+    {ICA_FLAG_MERGED_CLUSTERS, "merged_clusters",
+     .text = "Two clusters have nearly the same members; try fewer clusters, or less fuzziness."},
+    {ICA_FLAG_ONE_CLUSTER_FITS, "one_cluster_fits",
+     .text = "By the BIC, one cluster fits the data as well as these do."},
+    {ICA_FLAG_UNSUITED_NONLINEARITY, "unsuited_nonlinearity",
+     "The chosen nonlinearity does not suit the tails of some component, so the sources are "
+     "probably still mixed.",
+     .components = "unsuited"},
+    {ICA_FLAG_OUTLIERS, "outliers",
+     "Some rows were left out of the fit as faults, such as fill values, bursts or typing errors; "
+     "if they are real, set outliers to keep.",
+     .rows = "outlier_rows", .columns = "outlier_columns"},
 };
 
 static const struct flag *find(uint32_t flag)
 {
-    for (int64_t bit = 0; bit < ICAI_LENGTH(table); bit++)
-        if (flag == 1U << bit)
-            return &table[bit];
+    for (const struct flag *entry = table; entry < table + ICAI_LENGTH(table); entry++)
+        if (entry->bit == flag)
+            return entry;
     return nullptr;
 }
 
@@ -37,6 +54,16 @@ const char *ica_flag_name(uint32_t flag)
 const char *ica_flag_text(uint32_t flag)
 {
     return find(flag) ? find(flag)->text : nullptr;
+}
+
+const char *ica_flag_array(uint32_t flag, ica_subject subject)
+{
+    const struct flag *entry = find(flag);
+    return !entry                              ? nullptr
+           : subject == ICA_SUBJECT_ROWS       ? entry->rows
+           : subject == ICA_SUBJECT_COLUMNS    ? entry->columns
+           : subject == ICA_SUBJECT_COMPONENTS ? entry->components
+                                               : nullptr;
 }
 
 uint32_t ica_model_flags(const ica_model *model)

@@ -40,12 +40,16 @@ TEST(flags_keep_their_bits_and_names)
     assert_flag(ICA_FLAG_MERGED_CLUSTERS, 64, "merged_clusters");
     assert_flag(ICA_FLAG_ONE_CLUSTER_FITS, 128, "one_cluster_fits");
     assert_flag(ICA_FLAG_UNSUITED_NONLINEARITY, 256, "unsuited_nonlinearity");
+    assert_flag(ICA_FLAG_OUTLIERS, 1024, "outliers");
 }
 
 TEST(types_keep_their_numbers)
 {
     assert_int_equal(ICA_STAGE_PROJECTION, 1);
     assert_int_equal(ICA_STAGE_ROTATION, 2);
+    assert_int_equal(ICA_SUBJECT_ROWS, 0);
+    assert_int_equal(ICA_SUBJECT_COLUMNS, 1);
+    assert_int_equal(ICA_SUBJECT_COMPONENTS, 2);
     assert_int_equal(ICA_FLOAT32, 1);
     assert_int_equal(ICA_FLOAT64, 2);
     assert_int_equal(ICA_OPTION_INT, 1);

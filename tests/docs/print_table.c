@@ -78,8 +78,10 @@ static void print_arrays(int per_cluster)
 static void print_flags(void)
 {
     puts("| Name | Bit | Meaning |\n|---|---|---|");
-    for (uint32_t flag = 1; ica_flag_name(flag); flag <<= 1)
-        printf("| `%s` | %u | %s |\n", ica_flag_name(flag), (unsigned)flag, ica_flag_text(flag));
+    for (uint32_t flag = 1; flag != 0; flag <<= 1)
+        if (ica_flag_name(flag))
+            printf("| `%s` | %u | %s |\n", ica_flag_name(flag), (unsigned)flag,
+                   ica_flag_text(flag));
 }
 
 int main(int argc, char **argv)
