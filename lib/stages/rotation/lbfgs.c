@@ -1,11 +1,9 @@
 #include "stages/rotation/lbfgs.h"
 
 #include "core/progress.h"
+#include "stages/rotation/history.h"
 
 #include <math.h>
-
-/* Steps that L-BFGS remembers. On recordings the work is the same from 7 to 60. */
-enum { MEMORY = 20 };
 
 /* Of one line search. On recordings the work is the same from 3 to 24. */
 enum { MOST_TRIALS = 8 };
@@ -55,27 +53,6 @@ icai_mat icai_tail_signs(icai_call *call, icai_mat w, const icai_scores *scores)
     return icai_signs_of(call, icai_tails(call, w, scores), 0);
 }
 
-/* The latest steps, and the change of the gradient over each, in a ring. */
-typedef struct history {
-    icai_mat steps[MEMORY];
-    icai_mat changes[MEMORY];
-    double products[MEMORY];
-    int64_t count;
-    int64_t next;
-} history;
-
-static void remember(history *past, icai_mat step, icai_mat change)
-{
-    double product = icai_dot(step, change);
-    if (!(product > 0))
-        return;
-    int64_t place = past->next++ % MEMORY;
-    icai_assign(past->steps[place], step);
-    icai_assign(past->changes[place], change);
-    past->products[place] = product;
-    past->count = icai_min(past->count + 1, MEMORY);
-}
-
 typedef struct lbfgs {
     const icai_objective *objective;
     icai_signal *signal;
@@ -86,31 +63,20 @@ typedef struct lbfgs {
     icai_mat signs;
     icai_mat hessian;
     bool measured; /* the Hessian comes from a measured curvature */
-    history past;
+    icai_history past;
 } lbfgs;
 
-/* The two-loop recursion, around the objective's own guess at the Hessian. */
+static icai_mat divide(icai_call *call, const void *shared, icai_mat gradient)
+{
+    const lbfgs *state = shared;
+    return state->objective->precondition(call, state->hessian, gradient);
+}
+
 static icai_mat direction(icai_call *call, const lbfgs *state)
 {
-    const history *past = &state->past;
-    icai_mat q = icai_scaled(call, state->here.gradient, -1);
-    double along[MEMORY];
-    for (int64_t age = 0; age < past->count; age++) {
-        int64_t k = (past->next - 1 - age) % MEMORY;
-        along[k] = icai_dot(past->steps[k], q) / past->products[k];
-        icai_add(q, -along[k], past->changes[k]);
-    }
-    q = state->objective->precondition(call, state->hessian, q);
-    if (past->count > 0 && state->objective->rescaled) {
-        int64_t k = (past->next - 1) % MEMORY;
-        icai_mat guessed = state->objective->precondition(call, state->hessian, past->changes[k]);
-        icai_scale(q, past->products[k] / icai_dot(past->changes[k], guessed));
-    }
-    for (int64_t age = past->count - 1; age >= 0; age--) {
-        int64_t k = (past->next - 1 - age) % MEMORY;
-        icai_add(q, along[k] - icai_dot(past->changes[k], q) / past->products[k], past->steps[k]);
-    }
-    return q;
+    bool rescaled = state->objective->rescaled;
+    icai_preconditioner guess = {divide, state, rescaled ? 0 : 1, rescaled ? INFINITY : 1};
+    return icai_descent_direction(call, &state->past, guess, state->here.gradient);
 }
 
 static void accept(icai_call *call, lbfgs *state, icai_mat w, const icai_scores *scores,
@@ -165,7 +131,8 @@ static bool try_step(icai_call *call, lbfgs *state, bool curvature)
         icai_scores scores = objective->score(call, state->signal, w, curvature);
         icai_loss there = objective->loss(call, w, &scores, state->signs);
         if (is_progress(state, there, step)) {
-            remember(&state->past, step, icai_plus(call, there.gradient, -1, state->here.gradient));
+            icai_remember(&state->past, step,
+                          icai_plus(call, there.gradient, -1, state->here.gradient));
             accept(call, state, w, &scores, there);
             return true;
         }
@@ -188,11 +155,8 @@ void icai_minimise(icai_call *call, const icai_objective *objective, icai_signal
                    solution,
                    .here.gradient = icai_zeros(call, n, n),
                    .signs = icai_zeros(call, 1, n),
-                   .hessian = icai_zeros(call, n, n)};
-    for (int64_t k = 0; k < MEMORY; k++) {
-        state.past.steps[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
-        state.past.changes[k] = icai_mat_over(icai_raw_scratch(call, n * n, sizeof(double)), n, n);
-    }
+                   .hessian = icai_zeros(call, n, n),
+                   .past = icai_new_history(call, n, n)};
     icai_mark mark = icai_here(call);
     evaluate_here(call, &state);
     solution->residual = INFINITY;
