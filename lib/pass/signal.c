@@ -52,8 +52,8 @@ static double magnification(icai_mat a)
 void icai_prepare_signal(icai_call *call, icai_signal *signal, bool nearly_solved)
 {
     const icai_rows *rows = signal->part.rows;
-    signal->weighted =
-        signal->part.rule || rows->table.weights.cols > 0 || rows->weight_factor != 1;
+    signal->weighted = signal->masked || signal->part.rule || rows->table.weights.cols > 0 ||
+                       rows->weight_factor != 1;
     const icai_setting *precision = &call->options->precision;
     bool tiny = rows->total <= ICAI_TILE && signal->scale.cols <= ICAI_STRIP;
     if (precision->automatic ? tiny : icai_is(precision, "float64"))
@@ -78,29 +78,45 @@ void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map)
     signal->from_tile = signal->from_tile.values ? icai_product(call, map, signal->from_tile) : map;
 }
 
-/* The sums are the weight, each output's contrast sums, `cross`, and any square matrix asked for.
- */
-typedef struct scoring {
-    const icai_signal *signal;
-    icai_request request;
-    const icai_kernels *kernels; /* of the pass's precision */
-    bool single;
-    bool caching;
-    int64_t inputs;
-    int64_t outputs;
-    const void *matrix; /* from the tile to y */
-} scoring;
-
-enum { CONTRAST_SUMS = sizeof(icai_contrast_sums) / sizeof(double) };
-
-static void *column_of(const scoring *job, void *tile, int64_t col)
+static bool is_single(const icai_signal *signal)
 {
-    return (char *)tile + col * ICAI_TILE * job->kernels->size;
+    return signal->precision == ICA_FLOAT32;
 }
 
+/* From a tile's values to z; absent if they are z. */
+static icai_mat tile_to_signal(const icai_signal *signal)
+{
+    return is_single(signal) ? signal->from_tile : signal->whitener;
+}
+
+icai_mat icai_from_tile(icai_call *call, const icai_signal *signal, icai_mat w)
+{
+    icai_mat to_signal = tile_to_signal(signal);
+    return to_signal.values ? icai_product(call, w, to_signal) : icai_copy(call, w);
+}
+
+const void *icai_in_precision(icai_call *call, const icai_signal *signal, icai_mat dense)
+{
+    if (!is_single(signal))
+        return dense.values;
+    float *values = icai_raw_scratch(call, dense.rows * dense.cols, sizeof *values);
+    for (int64_t i = 0; i < dense.rows * dense.cols; i++)
+        values[i] = (float)dense.values[i];
+    return values;
+}
+
+/* The sums are the weight, then the job's own. */
+typedef struct visiting {
+    const icai_signal *signal;
+    const icai_signal_pass *pass;
+    const icai_kernels *kernels; /* of the pass's precision */
+    int64_t inputs;
+    bool caching;
+} visiting;
+
 /* Fills `out` with the inputs and the weights. Rows that do not count become zeros, which add to no
- * sum, so equal weights need no column. */
-static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch, void *out)
+ * contrast's sum, so equal weights need no column. */
+static void fill_tile(const visiting *job, const icai_tile *tile, double *scratch, void *out)
 {
     const icai_signal *signal = job->signal;
     int64_t width = signal->scale.cols;
@@ -110,12 +126,12 @@ static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch
     tile->sums[0] += tile->kernels->total(weights, tile->rows);
     if (signal->weighted) {
         job->kernels->center(weights, 1, (icai_frame){}, nullptr, tile->rows,
-                             column_of(job, out, job->inputs));
+                             icai_column_in(job->kernels, out, job->inputs));
         for (int64_t j = 0; j < tile->rows; j++)
             mask[j] = weights[j] > LEAST_WEIGHT;
         weights = mask;
     }
-    if (!job->single || !signal->to_tile.values) {
+    if (!is_single(signal) || !signal->to_tile.values) {
         job->kernels->center(tile->values, width, frame, weights, tile->rows, out);
         return;
     }
@@ -125,107 +141,106 @@ static void fill_tile(const scoring *job, const icai_tile *tile, double *scratch
     job->kernels->center(z, job->inputs, (icai_frame){}, nullptr, tile->rows, out);
 }
 
-/* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
-static bool score_tile(const void *shared, const icai_tile *tile)
+static bool visit_tile(const void *shared, const icai_tile *tile)
 {
-    const scoring *job = shared;
+    const visiting *job = shared;
     const icai_signal *signal = job->signal;
-    const icai_kernels *kernels = job->kernels;
-    int64_t inputs = job->inputs, outputs = job->outputs, rows = tile->rows;
-    void *in = tile->scratch;
-    double *rest = ICAI_COLUMN(tile->scratch, inputs + 1);
+    void *values = tile->scratch;
+    double *rest = ICAI_COLUMN(tile->scratch, job->inputs + 1);
     if (job->caching)
-        in = signal->cache + tile->first / ICAI_TILE * cached_tile_size(signal);
+        values = signal->cache + tile->first / ICAI_TILE * cached_tile_size(signal);
     if (tile->values)
-        fill_tile(job, tile, rest, in);
-
-    const void *weights = signal->weighted ? column_of(job, in, inputs) : nullptr;
-    bool square = job->request.curvature || job->request.products;
-    void *y = rest, *scores = square ? column_of(job, y, outputs) : y;
-    void *derivatives = job->request.curvature ? column_of(job, y, 2 * outputs) : nullptr;
-    icai_contrast_sums *sums = (icai_contrast_sums *)(tile->sums + 1);
-    double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
-
-    kernels->combine(job->matrix, outputs, inputs, in, rows, y, tile->ahead);
-    kernels->contrast(job->request.contrast, y, outputs, weights, rows, scores, derivatives, sums,
-                      tile->ahead);
-    kernels->cross(scores, outputs, in, inputs, rows, cross, tile->ahead);
-    if (job->request.products && weights)
-        kernels->contrast(job->request.contrast, y, outputs, nullptr, rows, y, nullptr,
-                          sums + outputs, tile->ahead);
-    if (square)
-        kernels->cross(derivatives ? derivatives : scores, outputs,
-                       derivatives || weights ? y : scores, outputs, rows, square_sums,
-                       tile->ahead);
+        fill_tile(job, tile, rest, values);
+    const void *weights =
+        signal->weighted ? icai_column_in(job->kernels, values, job->inputs) : nullptr;
+    job->pass->visit(job->pass->job, &(icai_signal_tile){tile, job->kernels, values, weights, rest,
+                                                         tile->sums + 1});
     return true;
 }
 
-static const void *in_precision(icai_call *call, icai_mat dense, bool single)
+double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass)
 {
-    if (!single)
-        return dense.values;
-    float *values = icai_raw_scratch(call, dense.rows * dense.cols, sizeof *values);
-    for (int64_t i = 0; i < dense.rows * dense.cols; i++)
-        values[i] = (float)dense.values[i];
-    return values;
-}
-
-static double *run_scoring(icai_call *call, icai_signal *signal, const scoring *job)
-{
-    int64_t inputs = job->inputs, outputs = job->outputs;
-    int64_t square = job->request.curvature || job->request.products ? outputs * outputs : 0;
-    bool from_cache = job->single && signal->cached;
+    bool single = is_single(signal), from_cache = single && signal->cached;
+    int64_t inputs = single ? tile_width(signal) : signal->scale.cols;
+    visiting job = {signal, pass, icai_kernels_for(call->ctx, signal->precision), inputs,
+                    single && signal->cache && signal->passes_before_cache <= 0};
     int64_t filling =
         1 + icai_max(signal->scale.cols + inputs, icai_rule_scratch(signal->part.rule));
-    icai_pass pass = {score_tile,
-                      job,
-                      .sums = 1 + outputs * (2 * CONTRAST_SUMS + inputs) + square,
-                      .scratch = inputs + 1 + icai_max(3 * outputs, from_cache ? 0 : filling),
-                      .work = outputs * (2 * inputs + 24) + square,
-                      .copy = from_cache ? signal->cache : nullptr,
-                      .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
-    double *sums = icai_run_pass(call, signal->part.rows, &pass);
+    icai_pass whole = {visit_tile,
+                       &job,
+                       .sums = 1 + pass->sums,
+                       .scratch = inputs + 1 + icai_max(pass->scratch, from_cache ? 0 : filling),
+                       .work = pass->work,
+                       .copy = from_cache ? signal->cache : nullptr,
+                       .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
+    double *sums = icai_run_pass(call, signal->part.rows, &whole);
     /* Ranks may differ in whether they keep a cache, but the first pass always loads on all. */
     if (signal->weight == 0)
         signal->weight = sums[0];
-    signal->cached |= job->caching;
+    signal->cached |= job.caching;
     signal->passes_before_cache--;
-    return sums;
+    icai_scale(icai_mat_over(sums + 1, 1, pass->sums), signal->weight > 0 ? 1 / signal->weight : 0);
+    return sums + 1;
+}
+
+/* The sums are each output's contrast sums, `cross`, and any square matrix asked for. */
+typedef struct scoring {
+    icai_request request;
+    int64_t inputs;
+    int64_t outputs;
+    const void *matrix; /* from the tile to y */
+} scoring;
+
+enum { CONTRAST_SUMS = sizeof(icai_contrast_sums) / sizeof(double) };
+
+/* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
+static void score_tile(const void *shared, const icai_signal_tile *in)
+{
+    const scoring *job = shared;
+    const icai_kernels *kernels = in->kernels;
+    icai_lookahead *ahead = in->tile->ahead;
+    int64_t inputs = job->inputs, outputs = job->outputs, rows = in->tile->rows;
+    bool square = job->request.curvature || job->request.products;
+    void *y = in->scratch, *scores = square ? icai_column_in(kernels, y, outputs) : y;
+    void *derivatives = job->request.curvature ? icai_column_in(kernels, y, 2 * outputs) : nullptr;
+    icai_contrast_sums *sums = (icai_contrast_sums *)in->sums;
+    double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
+
+    kernels->combine(job->matrix, outputs, inputs, in->values, rows, y, ahead);
+    kernels->contrast(job->request.contrast, y, outputs, in->weights, rows, scores, derivatives,
+                      sums, ahead);
+    kernels->cross(scores, outputs, in->values, inputs, rows, cross, ahead);
+    if (job->request.products && in->weights)
+        kernels->contrast(job->request.contrast, y, outputs, nullptr, rows, y, nullptr,
+                          sums + outputs, ahead);
+    if (square)
+        kernels->cross(derivatives ? derivatives : scores, outputs,
+                       derivatives || in->weights ? y : scores, outputs, rows, square_sums, ahead);
 }
 
 icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request)
 {
-    bool single = signal->precision == ICA_FLOAT32;
-    icai_mat to_signal = single ? signal->from_tile : signal->whitener;
-    icai_mat matrix = to_signal.values ? icai_product(call, w, to_signal) : icai_copy(call, w);
-    scoring job = {signal,
-                   request,
-                   icai_kernels_for(call->ctx, signal->precision),
-                   single,
-                   single && signal->cache && signal->passes_before_cache <= 0,
-                   matrix.cols,
-                   matrix.rows,
-                   in_precision(call, matrix, single)};
-    double *totals = run_scoring(call, signal, &job),
-           unit = signal->weight > 0 ? 1 / signal->weight : 0;
-
-    int64_t outputs = matrix.rows;
-    icai_mat sums = icai_mat_over(totals + 1, 2 * outputs, CONTRAST_SUMS);
-    icai_mat cross = icai_mat_over(sums.values + sums.rows * sums.cols, outputs, matrix.cols);
+    icai_mat matrix = icai_from_tile(call, signal, w);
+    int64_t inputs = matrix.cols, outputs = matrix.rows;
+    int64_t squares = request.curvature || request.products ? outputs * outputs : 0;
+    scoring job = {request, inputs, outputs, icai_in_precision(call, signal, matrix)};
+    icai_signal_pass pass = {score_tile, &job,
+                             .sums = outputs * (2 * CONTRAST_SUMS + inputs) + squares,
+                             .scratch = 3 * outputs, .work = outputs * (2 * inputs + 24) + squares};
+    icai_mat sums =
+        icai_mat_over(icai_run_signal_pass(call, signal, &pass), 2 * outputs, CONTRAST_SUMS);
+    icai_mat cross = icai_mat_over(sums.values + sums.rows * sums.cols, outputs, inputs);
     icai_mat square = icai_mat_over(cross.values + cross.rows * cross.cols, outputs, outputs);
-    icai_mat means = icai_scaled(call, icai_transposed(icai_row_range(sums, 0, outputs)), unit);
-    icai_scale(cross, unit);
-    icai_mat against = request.against_signal ? to_signal : matrix;
+    icai_mat means = icai_copy(call, icai_transposed(icai_row_range(sums, 0, outputs)));
+    icai_mat against = request.against_signal ? tile_to_signal(signal) : matrix;
     icai_scores scores = {icai_row(means, 0), icai_row(means, 1), icai_row(means, 2),
                           .cross = against.values ? icai_product_t(call, cross, against) : cross};
     for (int64_t i = 0; i < outputs; i++)
         scores.derivative.values[i] += icai_derivative_at_zero(request.contrast);
-    if (request.curvature || request.products) {
-        icai_scale(square, unit);
+    if (squares > 0)
         *(request.curvature ? &scores.curvature : &scores.products) = square;
-    }
-    scores.noise = (single ? FLT_EPSILON : DBL_EPSILON) * icai_largest_magnitude(scores.cross) *
-                   magnification(matrix);
+    scores.noise = (is_single(signal) ? FLT_EPSILON : DBL_EPSILON) *
+                   icai_largest_magnitude(scores.cross) * magnification(matrix);
     return scores;
 }
 

@@ -19,7 +19,8 @@ typedef struct icai_signal {
     icai_mat to_tile;   /* from r; absent if the tile holds r */
     icai_mat from_tile; /* to z; absent if the tile holds z */
     double weight;      /* of all the rows; 0 until the first pass */
-    bool weighted;
+    bool weighted;      /* the tiles have a column of weights */
+    bool masked;        /* they need one even if only to mark the rows that do not count */
     float *cache;
     int64_t passes_before_cache;
     bool cached;
@@ -34,6 +35,37 @@ void icai_prepare_signal(icai_call *call, icai_signal *signal, bool nearly_solve
 
 /* Replaces z by map z. */
 void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map);
+
+/* A tile of a signal, in the precision of its passes. Rows that do not count hold zeros. */
+typedef struct icai_signal_tile {
+    const icai_tile *tile;       /* for its rows, its kernels for double and its lookahead */
+    const icai_kernels *kernels; /* for the next two */
+    const void *values;          /* what icai_from_tile() maps */
+    const void *weights;         /* NULL if the signal is not weighted */
+    double *scratch;
+    double *sums;
+} icai_signal_tile;
+
+/* As icai_pass. */
+typedef struct icai_signal_pass {
+    void (*visit)(const void *job, const icai_signal_tile *in);
+    const void *job;
+    int64_t sums;
+    int64_t scratch;
+    int64_t work;
+} icai_signal_pass;
+
+/* Returns the sums, over the signal's whole weight. */
+double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass);
+
+/* The map from a tile's values to w z, and a matrix without gaps as a tile's kernels take it. */
+icai_mat icai_from_tile(icai_call *call, const icai_signal *signal, icai_mat w);
+const void *icai_in_precision(icai_call *call, const icai_signal *signal, icai_mat dense);
+
+static inline void *icai_column_in(const icai_kernels *kernels, void *tile, int64_t col)
+{
+    return (char *)tile + col * ICAI_TILE * kernels->size;
+}
 
 typedef struct icai_request {
     icai_contrast_kind contrast;
