@@ -26,9 +26,8 @@ static const real LOG2_E = (real)1.4426950408889634;
 /* Adding this rounds a small number to an integer, and leaves that in the low bits. */
 static const real ROUNDER = (real)((word)3 << (FRACTION_BITS - 1));
 
-/* 2^x for x <= 0; exactly 1 at 0. It is 0 below 2^LEAST_POWER, whose square is still a normal
- * number, since subnormal ones are slow. */
-INLINE vec power_of_two(vec x)
+/* 2^x, where that is a normal number; exactly 1 at 0. */
+INLINE vec moderate_power_of_two(vec x)
 {
     vec rounded = x + ROUNDER;
     vec fraction = x - (rounded - ROUNDER);
@@ -37,7 +36,14 @@ INLINE vec power_of_two(vec x)
     for (int64_t i = ICAI_LENGTH(POWER_TERMS) - 2; i >= 0; i--)
         sum = sum * fraction + POWER_TERMS[i];
     sum = sum * fraction + 1;
-    return CHOOSE(x < LEAST_POWER, splat(0), (bits)sum + ((bits)rounded << FRACTION_BITS));
+    return (vec)((bits)sum + ((bits)rounded << FRACTION_BITS));
+}
+
+/* 2^x for x <= 0. It is 0 below 2^LEAST_POWER, whose square is still a normal number, since
+ * subnormal ones are slow. */
+INLINE vec power_of_two(vec x)
+{
+    return CHOOSE(x < LEAST_POWER, splat(0), moderate_power_of_two(x));
 }
 
 /* log((1 + s) / (1 - s)) = 2 atanh s, for |s| <= 3 - sqrt 8. */

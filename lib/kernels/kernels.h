@@ -48,6 +48,30 @@ typedef struct icai_power_sums {
 
 enum { ICAI_POWERS = sizeof(icai_power_sums) / sizeof(double) };
 
+/* A source's density is a sum of terms exp(log_height - |a|^rho), with a = beta (y - mu) and rho
+ * from 1 to 2. */
+typedef struct icai_term {
+    double log_height, mu, beta, rho;
+} icai_term;
+
+/* A term's share u of the density, and u times sign(a) |a|^(rho - 1), |a|^rho and |a|^rho log |a|.
+ * Every derivative of the log density is linear in these. */
+enum { ICAI_SHARE, ICAI_SLOPE, ICAI_POWER, ICAI_POWER_LOG, ICAI_FEATURES };
+
+/* Three terms, as AMICA's authors have it. A source has as many parameters as features. */
+enum { ICAI_TERMS = 3, ICAI_SHAPE = ICAI_TERMS * ICAI_FEATURES };
+
+/* Columns of scratch that the kernels for densities need. */
+enum { ICAI_DENSITY_SCRATCH = 2 * ICAI_SHAPE + 3 };
+
+/* Weighted sums over one source. */
+typedef struct icai_density_sums {
+    double cost;   /* minus the log of the density */
+    double first;  /* y */
+    double second; /* y^2 */
+    double features[ICAI_TERMS][ICAI_FEATURES];
+} icai_density_sums;
+
 /* Where each column is measured from, and the factor that brings it to a workable size.
  * NULL stands for zeros, and for ones. */
 typedef struct icai_frame {
@@ -95,6 +119,16 @@ typedef struct icai_kernels {
                      int64_t rows, void *scores, void *derivatives, icai_contrast_sums *sums,
                      icai_lookahead *ahead);
 
+    /* cost -= the sum over the columns of their log densities. Each has ICAI_TERMS terms. */
+    void (*density_costs)(const icai_term *terms, const void *y, int64_t cols, int64_t rows,
+                          void *scratch, double *cost);
+
+    /* Replaces y by weight times the derivative of its cost. Unless `products` is NULL, each column
+     * adds its features' weighted products to the lower triangle of a square of side ICAI_SHAPE. */
+    void (*density_scores)(const icai_term *terms, void *y, int64_t cols, const void *weights,
+                           int64_t rows, void *scratch, icai_density_sums *sums, double *products,
+                           icai_lookahead *ahead);
+
     /* The rest are only in the tables for double. */
 
     /* Copies `count` rows of a view from `first` on, or those that `picks` lists. Here and in the
@@ -128,7 +162,10 @@ typedef struct icai_kernels {
     double (*memberships)(double *costs, int64_t clusters, double fuzzifier, const double *weights,
                           int64_t rows, double *fit);
 
-    /* The same result and `fit` for memberships that are given. */
+    /* out = log of the sum over the clusters of exp(-cost). */
+    void (*log_mixture)(const double *costs, int64_t clusters, int64_t rows, double *out);
+
+    /* The result of `memberships`, and its `fit`, for memberships that are given. */
     double (*weigh)(const double *memberships, int64_t clusters, double fuzzifier,
                     const double *weights, int64_t rows, double *fit);
 } icai_kernels;

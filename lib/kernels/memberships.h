@@ -90,6 +90,17 @@ static double memberships(double *costs, int64_t clusters, double fuzzifier, con
     return 0;
 }
 
+static void log_mixture(const double *costs, int64_t clusters, int64_t rows, double *out)
+{
+    column least, sum = {0};
+    find_least((const column *)costs, clusters, rows / LANES, least);
+    for (int64_t c = 0; c < clusters; c++)
+        for (int64_t v = 0; v < rows / LANES; v++)
+            sum[v] += power_of_two((least[v] - ((const column *)costs)[c][v]) * LOG2_E);
+    for (int64_t v = 0; v < rows / LANES; v++)
+        ((vec *)out)[v] = logarithm(sum[v]) - least[v];
+}
+
 static double weigh(const double *shares, int64_t clusters, double fuzzifier, const double *weights,
                     int64_t rows, double *fit)
 {

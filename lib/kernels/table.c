@@ -1,6 +1,7 @@
 /* The one kernel source. The build compiles it for each instruction set and precision, and supplies
  * ICAI_BITS and the table's name. */
 #include "kernels/contrasts.h"
+#include "kernels/densities.h"
 #include "kernels/products.h"
 #include "kernels/statistics.h"
 
@@ -16,6 +17,8 @@ const icai_kernels ICAI_KERNEL_TABLE = {
     .gram = gram,
     .center = center,
     .contrast = contrast,
+    .density_costs = density_costs,
+    .density_scores = density_scores,
 #if ICAI_BITS == 64
     .load = load,
     .store = store,
@@ -27,6 +30,7 @@ const icai_kernels ICAI_KERNEL_TABLE = {
     .powers = powers,
     .squares = squares,
     .memberships = memberships,
+    .log_mixture = log_mixture,
     .weigh = weigh,
 #endif
 };
