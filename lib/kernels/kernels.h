@@ -42,6 +42,7 @@ typedef struct icai_contrast_sums {
 typedef struct icai_power_sums {
     double first;
     double second;
+    double third;     /* only with `tails` */
     double fourth;    /* only with `tails` */
     double magnitude; /* |r|; only with `tails` */
 } icai_power_sums;

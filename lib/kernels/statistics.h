@@ -66,13 +66,14 @@ INLINE double run_sum(const vec parts[RUN])
 INLINE void column_powers(bool tails, const vec *x, double middle, double scale, const vec *weights,
                           int64_t vectors, icai_power_sums *sums)
 {
-    vec first[RUN] = {0}, second[RUN] = {0}, fourth[RUN] = {0}, size[RUN] = {0};
+    vec first[RUN] = {0}, second[RUN] = {0}, third[RUN] = {0}, fourth[RUN] = {0}, size[RUN] = {0};
     for (int64_t at = 0; at < vectors; at += RUN) {
         UNROLL
         for (int v = 0; v < RUN; v++) {
             vec r = (x[at + v] - middle) * scale, weighted = weights[at + v] * r;
             first[v] += weighted;
             second[v] += weighted * r;
+            third[v] += weighted * r * r;
             fourth[v] += weighted * r * r * r;
             size[v] += magnitude(weighted);
         }
@@ -80,6 +81,7 @@ INLINE void column_powers(bool tails, const vec *x, double middle, double scale,
     sums->first += run_sum(first);
     sums->second += run_sum(second);
     if (tails) {
+        sums->third += run_sum(third);
         sums->fourth += run_sum(fourth);
         sums->magnitude += run_sum(size);
     }
