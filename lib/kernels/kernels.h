@@ -95,6 +95,24 @@ typedef struct icai_lookahead {
     const char *end;
 } icai_lookahead;
 
+/* Symmetric matrices, of which each entry of the lower triangle is a run of `depth` values, one
+ * from each matrix. The depth is padded with zeros to a multiple of ICAI_MOST_LANES. */
+typedef struct icai_stack {
+    double *values;
+    int64_t size;
+    int64_t depth;
+} icai_stack;
+
+static inline double *icai_stack_entry(const icai_stack *stack, int64_t i, int64_t j)
+{
+    return stack->values + (i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i) * stack->depth;
+}
+
+/* Over a stack's matrices a, the sums of d^2, e^2 and d e, for d = a_pp - a_qq and e = 2 a_pq. */
+typedef struct icai_plane_sums {
+    double on, off, mixed;
+} icai_plane_sums;
+
 /* Untyped tiles and matrices hold the table's own precision. */
 typedef struct icai_kernels {
     int64_t size; /* of one value */
@@ -156,6 +174,10 @@ typedef struct icai_kernels {
      * it is stored too. */
     void (*squares)(const double *in, int64_t cols, icai_frame frame, const double *factors,
                     int64_t rows, double *r, double *cost, icai_lookahead *ahead);
+
+    /* The second takes each matrix a to G a G', where G has (c s; -s c) in rows p and q. */
+    icai_plane_sums (*plane_sums)(const icai_stack *stack, int64_t p, int64_t q);
+    void (*turn_plane)(const icai_stack *stack, int64_t p, int64_t q, double c, double s);
 
     /* Turns a column of costs for each cluster into memberships, in place. With a fuzzifier m above
      * 1 they go as cost^(-1/(m-1)), and `fit` gets weight u^m; otherwise they go as exp(-cost), and

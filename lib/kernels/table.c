@@ -6,6 +6,7 @@
 #include "kernels/statistics.h"
 
 #if ICAI_BITS == 64
+#include "kernels/jacobi.h"
 #include "kernels/memberships.h"
 #include "kernels/transfer.h"
 #endif
@@ -29,6 +30,8 @@ const icai_kernels ICAI_KERNEL_TABLE = {
     .roots = roots,
     .powers = powers,
     .squares = squares,
+    .plane_sums = plane_sums,
+    .turn_plane = turn_plane,
     .memberships = memberships,
     .log_mixture = log_mixture,
     .weigh = weigh,
