@@ -177,7 +177,7 @@ lib = _load()
 
 def c_text(text: str | os.PathLike[str]) -> bytes:
     """Encode a name or path, refusing one that C would cut short."""
-    encoded = os.fsencode(text)
+    encoded = text.encode() if type(text) is str and text.isascii() else os.fsencode(text)
     if b"\0" in encoded:
         raise ValueError(f"{text!r} holds a null character")
     return encoded

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._abi import Floats, Matrix, is_viewable, views
+from ._abi import Floats, Matrix, is_viewable, view
 from ._context import Context
 from ._rows import Rows
 
@@ -22,7 +22,7 @@ def apply(
     in_place: bool = False,
 ) -> Floats:
     """Run each step, which fills so many more columns of the result."""
-    out = _result(rows, sum(cols for _, cols in steps), out, in_place)
+    out = _result(rows, sum([cols for _, cols in steps]), out, in_place)
     skips_gaps = options.get("missing") == "drop"
     run = _run_on_complete_rows if skips_gaps else _run
     with Context.borrow(options) as context:
@@ -53,9 +53,9 @@ def _result(rows: Rows, cols: int, out: Floats | None, in_place: bool) -> Floats
 
 
 def _run(context: Context, steps: list[tuple[Step, int]], x: Any, y: Any, out: Floats) -> None:
-    first = 0
+    inputs, first = (view(x), None if y is None else view(y)), 0
     for step, cols in steps:
-        step(context, *views((x, y, out[:, first : first + cols])))
+        step(context, *inputs, view(out[:, first : first + cols]))
         first += cols
 
 

@@ -25,6 +25,10 @@ _EXCEPTIONS: dict[bytes, type[Exception]] = {
     b"ICA_ERR_IO": OSError,
 }
 
+# The built-in types come first, since an abstract one takes far longer to test for.
+_INTEGERS = (int, Integral, np.bool_)
+_REALS = (float, Real)
+
 _NO_PROGRESS = ProgressCallback()
 _NO_SUM = SumCallback()
 
@@ -104,9 +108,9 @@ class Context:
     def _set(self, key: bytes, value: Any) -> None:
         if isinstance(value, str):
             self.call(lib.ica_set_text, key, c_text(value))
-        elif isinstance(value, int | Integral | np.bool_):
+        elif isinstance(value, _INTEGERS):
             self.call(lib.ica_set_int, key, c_index(int(value)))
-        elif isinstance(value, float | Real):
+        elif isinstance(value, _REALS):
             real = float(value)
             if real.is_integer() and abs(real) < 2**63:  # as in memory_limit=2e9
                 self.call(lib.ica_set_int, key, int(real))

@@ -11,7 +11,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from narwhals import dependencies
 
-from ._abi import Floats
+from ._abi import ELEMENT_TYPES, Floats
 from ._arrays import as_floats
 
 # For each column, its categories, or None if it holds numbers. Empty if every column does.
@@ -20,13 +20,15 @@ Categories = list[list[str] | None]
 # The command's limit too. A column with more is far more often a key than a variable.
 _MOST_CATEGORIES = 256
 
+_ONE_FLOAT_TYPE = [{dtype} for dtype in ELEMENT_TYPES]
+
 
 def as_frame(values: Any, name: str) -> "Frame | None":
     """A frame or a series as a `Frame`; None for anything else."""
-    if isinstance(values, Frame):
-        return values
     if values is None or isinstance(values, np.ndarray):
         return None
+    if isinstance(values, Frame):
+        return values
     if dependencies.is_pandas_like_dataframe(values):
         return Frame(values, name, list(values.columns))
     if (arrow := dependencies.get_pyarrow()) and isinstance(values, arrow.RecordBatch):
@@ -74,6 +76,8 @@ class Frame:
     def numbers(self) -> Floats:
         """The values, in place if they are one block of floats."""
         if not self.categories and self._holds_only_numbers:
+            if self._pandas_types in _ONE_FLOAT_TYPE:  # which check_array takes long to find
+                return as_floats(self.native.to_numpy(), self.name)
             return as_floats(self.native, self.name)
         types = [series.dtype for series in self._series if series.dtype.is_numeric()]
         single = types and all(dtype == nw.Float32 for dtype in types)
@@ -136,9 +140,16 @@ class Frame:
         return list(nw.from_native(self.native, eager_only=True).iter_columns())
 
     @cached_property
+    def _pandas_types(self) -> set[Any] | None:
+        """The types in a pandas frame, which it gives far sooner than it gives its columns."""
+        if not dependencies.is_pandas_like_dataframe(self.native):
+            return None
+        return set(self.native.dtypes.to_numpy())
+
+    @cached_property
     def _holds_only_numbers(self) -> bool:
-        if dependencies.is_pandas_like_dataframe(self.native):  # far quicker than its columns
-            return all(dtype.kind in "biuf" for dtype in self.native.dtypes.to_numpy())
+        if self._pandas_types is not None:
+            return all(dtype.kind in "biuf" for dtype in self._pandas_types)
         types = (series.dtype for series in self._series)
         return all(t.is_float() or t.is_integer() or t == nw.Boolean for t in types)
 

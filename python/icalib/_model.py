@@ -13,6 +13,7 @@ from ._abi import Floats, Matrix, c_index, c_text, lib, view, views
 from ._applying import Step, apply
 from ._arrays import as_floats
 from ._context import Context
+from ._data import Data
 from ._rows import Rows
 from ._tables import ARRAYS, entries, flags_in
 
@@ -200,7 +201,7 @@ class Model:
         **options: Any,
     ) -> Floats:
         """Project rows onto one cluster's components, or onto all clusters' side by side."""
-        clusters = range(self.n_clusters) if cluster is None else [self._cluster(cluster)]
+        clusters = range(len(self.n_components)) if cluster is None else [self._cluster(cluster)]
         steps = [(self._step(lib.ica_transform, c), self.n_components[c]) for c in clusters]
         return apply(Rows(X, y), steps, out, options)
 
@@ -270,10 +271,13 @@ class Model:
         rows = Rows(X, y, sample_weight)
         columns = rows.x.shape[1] + (0 if rows.y is None else rows.y.shape[1])
         table, constant = np.empty((columns, self.n_components[cluster])), np.empty((columns, 1))
-        with Context.borrow(options) as context, context.interruptible():  # noqa: SIM117
-            with rows.opened(context) as data:
-                results = views((table, constant))
-                context.call(lib.ica_correlations, self.handle, cluster, data, *results)
+        with (
+            Context.borrow(options) as context,
+            Data(rows, context) as data,
+            context.interruptible(),
+        ):
+            results = views((table, constant))
+            context.call(lib.ica_correlations, self.handle, cluster, data.handle, *results)
         return np.ma.MaskedArray(table, np.repeat(constant != 0, table.shape[1], axis=1))
 
     def _cluster(self, cluster: int | None) -> int:

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_ALONE = nullcontext()
+
 
 def gathered(comm: "Comm | None", value: T) -> list[T]:
     """Each rank's value, in the order of the ranks."""
@@ -17,7 +19,7 @@ def gathered(comm: "Comm | None", value: T) -> list[T]:
 
 def failing_together(comm: "Comm | None") -> AbstractContextManager[None]:
     """Raise on every rank if the block raises on one, so that none is left waiting in a sum."""
-    return nullcontext() if comm is None else _sharing_failures(comm)
+    return _ALONE if comm is None else _sharing_failures(comm)
 
 
 @contextmanager

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from ctypes import c_char, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ._abi import ELEMENT_TYPES, Floats, ReadCallback, is_viewable, lib, views
+from ._abi import Floats, is_viewable
 from ._arrays import as_floats
-from ._context import Context
 from ._frames import as_frame
 from ._stored import SLAB_BYTES, Stored, is_stored
 
@@ -50,10 +47,10 @@ class Rows:
     """Variables, and optionally criteria and weights, checked to have the same rows."""
 
     def __init__(self, x: Any, y: Any = None, weights: Any = None) -> None:
-        self._frames = {"x": as_frame(x, "X"), "y": as_frame(y, "y")}
-        self.x = as_table(self._frames["x"] or x)
+        self.frames = {"x": as_frame(x, "X"), "y": as_frame(y, "y")}
+        self.x = as_table(self.frames["x"] or x)
         self.count = self.x.shape[0]
-        criteria = None if y is None else _as_array(self._frames["y"] or y, "y")
+        criteria = None if y is None else _as_array(self.frames["y"] or y, "y")
         self.flat_y = criteria is not None and len(criteria.shape) == 1
         self.y = None if y is None else self._beside_x(criteria, "y")
         if weights is not None and isinstance(weights, int | float | np.number):
@@ -62,7 +59,7 @@ class Rows:
         if self.weights is not None and self.weights.shape[1] != 1:
             raise ValueError(f"sample_weight must be 1-D, but its shape is {self.weights.shape}")
         self.tables = (self.x, self.y, self.weights)
-        self._stored = [table for table in self.tables if isinstance(table, Stored)]
+        self.stored = [table for table in self.tables if isinstance(table, Stored)]
 
     def _beside_x(self, values: Any, name: str) -> Table:
         table = as_table(values, name, flat=True)
@@ -73,62 +70,27 @@ class Rows:
     @property
     def out_of_core(self) -> bool:
         """Whether the rows may be more than memory holds."""
-        return bool(self._stored) or isinstance(self.x, np.memmap)
+        return bool(self.stored) or isinstance(self.x, np.memmap)
 
     def slab(self, rows: slice) -> list[Floats | None]:
         """One span of x, y and the weights, in memory."""
         return [None if table is None else table[rows] for table in self.tables]
 
-    def _span_from(self, first: int, most: int) -> slice:
-        stops = (table.slab_around(first).stop for table in self._stored)
+    def span_from(self, first: int, most: int) -> slice:
+        """As many rows as can be read at once, up to `most`."""
+        stops = (table.slab_around(first).stop for table in self.stored)
         return slice(first, min(first + most, self.count, *stops))
 
     def spans(self, *, small: bool = False) -> Iterator[slice]:
         """Slices that cover the rows, each readable at once; with `small`, cheap to copy too."""
-        if not self._stored and not (small and self.count):
+        if not self.stored and not (small and self.count):
             yield slice(0, self.count)
             return
         row_bytes = max(1, self.x.shape[1] * self.x.dtype.itemsize)
         most = max(1, SLAB_BYTES // row_bytes) if small else self.count
         span = slice(0, 0)
         while span.stop < self.count:
-            yield (span := self._span_from(span.stop, most))
-
-    @contextmanager
-    def opened(self, context: Context) -> Iterator[c_void_p]:
-        """The rows as an ``ica_data``. An error about one of their columns gains its label."""
-        if self._stored:
-            # The library judges the rank by the type, so float64 weights must not widen it.
-            dtype = np.result_type(self.x.dtype, (self.x if self.y is None else self.y).dtype)
-
-            def read(_user: int, block: Any, delivered: Any) -> None:
-                delivered[0] = self._fill(block.contents, dtype)
-
-            callback = ReadCallback(context.guard(read))
-            criteria = 0 if self.y is None else self.y.shape[1]
-            layout = (ELEMENT_TYPES[dtype], self.x.shape[1], criteria, self.weights is not None)
-            data = context.make(lib.ica_data_from_reader, callback, None, *layout)
-        else:
-            data = context.make(lib.ica_data_new, *views(self.tables))
-        try:
-            yield data
-        except ValueError as error:
-            if not context.raised:
-                self.locate(error)
-            raise
-        finally:
-            lib.ica_data_free(data)
-
-    def _fill(self, block: Any, dtype: np.dtype[Any]) -> int:
-        """Copy rows into an ``ica_block``, and return their number."""
-        if block.first_row >= self.count:
-            return 0
-        span = self._span_from(block.first_row, block.capacity)
-        for address, values in zip((block.x, block.y, block.weights), self.slab(span), strict=True):
-            if values is not None:
-                memory = (c_char * (values.size * dtype.itemsize)).from_address(address)
-                np.frombuffer(memoryview(memory), dtype).reshape(values.shape)[...] = values
-        return int(span.stop - span.start)
+            yield (span := self.span_from(span.stop, most))
 
     def locate(self, error: ValueError, first_row: int = 0) -> None:
         """Add a column's label to the library's message, whose rows count from `first_row`."""
@@ -137,7 +99,7 @@ class Rows:
             str(error),
         )
         place = _CELL.search(message) or _COLUMN.search(message)
-        if place and (frame := self._frames.get(place["table"])):
-            label, _ = frame.variables[int(place["column"])]
+        if place and (frame := self.frames.get(place["table"])):
+            label, _ = dict(enumerate(frame.variables)).get(int(place["column"]), (None, None))
             message += "" if label is None else f" (column {label!r})"
         error.args = (message,)

@@ -8,6 +8,7 @@ raises, and ctypes prints and drops that. So each Python handler is wrapped duri
 import _signal
 from collections.abc import Callable
 from ctypes import PyDLL, c_char
+from itertools import compress
 
 Handler = Callable[..., object]
 
@@ -24,8 +25,9 @@ class GuardedHandlers:
     """Inside ``with``, each Python signal handler is `guard` of itself. For the main thread."""
 
     def __init__(self, guard: Callable[[Handler], Handler]) -> None:
-        handlers = zip(_NUMBERS, map(_signal.getsignal, _NUMBERS), strict=True)
-        self._swaps = [(number, own, guard(own)) for number, own in handlers if callable(own)]
+        handlers = list(map(_signal.getsignal, _NUMBERS))
+        in_python = compress(zip(_NUMBERS, handlers, strict=True), map(callable, handlers))
+        self._swaps = [(number, own, guard(own)) for number, own in in_python]
 
     def __enter__(self) -> None:
         try:

@@ -1,13 +1,14 @@
 """Running the library's stages, under their C names and with its own options."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ._abi import Floats, c_text, lib, views
 from ._context import Context
+from ._data import Data
 from ._model import Model
 from ._ranks import failing_together
 from ._rows import Rows
@@ -17,6 +18,8 @@ from ._warnings import warn_of_flags
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm
+
+_NOTHING = nullcontext()
 
 
 def fit(
@@ -77,17 +80,20 @@ def run(
     verbose: bool = False,
 ) -> Model:
     """Run stages in turn, each rotation on the model before it."""
-    with ExitStack() as stack:
-        with failing_together(comm):
-            context = stack.enter_context(Context.borrow(options))
-            data = stack.enter_context(rows.opened(context))
-        if comm is not None:
-            stack.enter_context(context.distributed(comm))
-        stack.enter_context(context.interruptible())
-        if verbose:
-            stack.enter_context(context.progress_bar())
+    with failing_together(comm):
+        context = Context.borrow(options)
+        data = Data(rows, context)
+    with (
+        context,
+        data,
+        _NOTHING if comm is None else context.distributed(comm),
+        context.interruptible(),
+        context.progress_bar() if verbose else _NOTHING,
+    ):
         for stage in stages:
-            base = Model(context.make(lib.ica_fit, c_text(stage), data, base and base.handle))
+            base = Model(
+                context.make(lib.ica_fit, c_text(stage), data.handle, base and base.handle)
+            )
     assert base is not None
     return base
 

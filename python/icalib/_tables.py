@@ -85,8 +85,7 @@ def refuse_if_unread(key: str, stages: tuple[str, ...], name: str) -> None:
 
 def flags_in(bits: int) -> dict[str, str]:
     """The name and the meaning of each flag in a set of ``ica_flag`` bits."""
-    raised = (1 << place for place in range(bits.bit_length()) if bits >> place & 1)
-    return dict(map(_flag, raised))
+    return dict([_flag(1 << place) for place in range(bits.bit_length()) if bits >> place & 1])
 
 
 def _flag(bit: int) -> tuple[str, str]:

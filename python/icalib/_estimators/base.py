@@ -10,13 +10,12 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from .._abi import Floats
 from .._context import OptionError
-from .._frames import as_frame
 from .._model import MaskedTable, Model
-from .._ranks import failing_together, gathered
+from .._ranks import failing_together
 from .._rows import Rows
 from .._stages import run
 from .._warnings import warn_of_flags
-from .columns import Columns, model_names
+from .columns import Columns, labels_and_categories, model_names, rows_to_fit
 from .edits import EditedModel
 from .parameters import Parameters, plain
 
@@ -68,29 +67,17 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
         return self
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, comm: "Comm | None") -> Rows:
+        name = type(self).__name__
         with failing_together(comm):
             if y is None and self._NEEDS_Y:
-                name = type(self).__name__
                 raise ValueError(f"{name} requires y to be passed, but the target y is None")
             y = self._criteria(y)
             options = self._options(y is not None)
-            frames = as_frame(X, "X"), as_frame(y, "y")
-            found = [
-                (frame.find_categories(), len(frame.native)) if frame else ([], 0)
-                for frame in frames
-            ]
-        seeds, founds = zip(*gathered(comm, (options.get("seed"), found)), strict=True)
-        if comm is not None and not isinstance(getattr(self, "random_state", 0), int):
-            options["seed"] = seeds[0]  # each rank drew its own
-        with failing_together(comm):
-            for frame, parts in zip(frames, zip(*founds, strict=True), strict=True):
-                if frame:
-                    frame.adopt_categories(parts)
-            rows = Rows(frames[0] or X, frames[1] or y, sample_weight)
-            if rows.x.shape[1] == 0:
-                raise ValueError(
-                    f"X has 0 feature(s) (shape={rows.x.shape}) while a minimum of 1 is required."
-                )
+        if comm is not None:
+            first_seed = comm.bcast(options.get("seed"))
+            if not isinstance(getattr(self, "random_state", 0), int | np.integer):
+                options["seed"] = first_seed  # each rank has drawn its own
+        rows = rows_to_fit(X, y, sample_weight, comm)
         try:
             model = self._run(rows, options, comm)
         except OptionError as error:
@@ -101,14 +88,12 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
             samples, features = rows.x.shape
             shape = f"X has {samples} sample(s) and {features} feature(s)"
             raise ValueError(f"{error} ({shape})") from None
-        names = model_names(*frames, rows)
-        self._adopt(model.with_names(names) if names else model, rows.x.dtype.name, rows.flat_y)
-        x_categories, y_categories = (frame.categories if frame else [] for frame in frames)
-        self._remember_columns(
-            frames[0].labels if frames[0] else None, (x_categories, y_categories)
-        )
+        names = model_names(rows)
+        dtype = "float32" if rows.x.dtype.itemsize == 4 else "float64"
+        self._adopt(model.with_names(names) if names else model, dtype, rows.flat_y)
+        self._remember_columns(*labels_and_categories(rows))
         self._finish(rows)
-        warn_of_flags(model, type(self).__name__)
+        warn_of_flags(model, name)
         return rows
 
     def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:

@@ -1,6 +1,7 @@
 """Remembering the columns of a fit, and holding later input to them."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -9,7 +10,11 @@ from sklearn.utils.validation import validate_data
 
 from .._frames import Categories, Frame, as_frame
 from .._model import Model
+from .._ranks import failing_together, gathered
 from .._rows import Rows, as_table
+
+if TYPE_CHECKING:
+    from mpi4py.MPI import Comm
 
 
 class Columns(BaseEstimator):
@@ -38,7 +43,7 @@ class Columns(BaseEstimator):
     def _remember_columns(
         self, labels: list[Any] | None, categories: tuple[Categories, Categories]
     ) -> None:
-        """Take X's labels, or those that the model carries."""
+        """Take X's labels, and the categories of X and of y."""
         self.n_features_in_ = len(categories[0]) or self.model_.n_features
         if any(categories):
             self._categories_ = categories
@@ -52,19 +57,14 @@ class Columns(BaseEstimator):
     def _checked(self, X: Any, y: Any = None) -> tuple[Any, Any]:
         """X and the criteria, refused if their columns are not those of the fit."""
         self._require_fit()
-        frame, name = as_frame(X, "X"), type(self).__name__
+        frame = as_frame(X, "X")
+        given = frame.labels if frame and not frame.flat else None
         names = vars(self).get("feature_names_in_")
         labels = self._other_labels_ if names is None else list(names)
-        given = frame.labels if frame and not frame.flat else None
         if given != labels:
             if self._other_labels_ is None:
-                validate_data(
-                    self,
-                    frame.native if frame else X,
-                    reset=False,
-                    skip_check_array=True,
-                    ensure_2d=False,
-                )
+                native = frame.native if frame else X
+                validate_data(self, native, reset=False, skip_check_array=True, ensure_2d=False)
             # scikit-learn compares only plain strings, but years can be swapped too.
             if given and labels:
                 raise ValueError(f"X has the columns {given}, but the fit had {labels}")
@@ -72,7 +72,7 @@ class Columns(BaseEstimator):
         width = len(given) if given else as_table(X).shape[1]
         if width != self.n_features_in_:
             raise ValueError(
-                f"X has {width} features, but {name} is expecting "
+                f"X has {width} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
         return X, self._checked_criteria(y)
@@ -89,6 +89,34 @@ class Columns(BaseEstimator):
         return frame
 
 
+def rows_to_fit(X: Any, y: Any, sample_weight: Any, comm: "Comm | None") -> Rows:
+    """The rows, with a dummy variable for each category."""
+    with failing_together(comm):
+        frames = as_frame(X, "X"), as_frame(y, "y")
+    if comm is not None or any(frames):
+        _learn_categories(frames, comm)
+    with failing_together(comm):
+        rows = Rows(frames[0] or X, frames[1] or y, sample_weight)
+        if rows.x.shape[1] == 0:
+            raise ValueError(
+                f"X has 0 feature(s) (shape={rows.x.shape}) while a minimum of 1 is required."
+            )
+    return rows
+
+
+def _learn_categories(frames: Sequence[Frame | None], comm: "Comm | None") -> None:
+    """Give each frame the categories that it has on any rank."""
+    with failing_together(comm):
+        own = [
+            (frame.find_categories(), len(frame.native)) if frame else ([], 0) for frame in frames
+        ]
+    of_all_ranks = zip(*gathered(comm, own), strict=True)
+    with failing_together(comm):
+        for frame, parts in zip(frames, of_all_ranks, strict=True):
+            if frame:
+                frame.adopt_categories(parts)
+
+
 def _with_categories(frame: Frame | None, categories: Categories, name: str) -> Frame | None:
     if frame:
         frame.categories = categories
@@ -97,8 +125,15 @@ def _with_categories(frame: Frame | None, categories: Categories, name: str) -> 
     return frame
 
 
-def model_names(X: Frame | None, y: Frame | None, rows: Rows) -> list[str] | None:
+def labels_and_categories(rows: Rows) -> tuple[list[Any] | None, tuple[Categories, Categories]]:
+    """X's labels, then the categories of X and of y."""
+    X, y = rows.frames.values()
+    return X.labels if X else None, (X.categories if X else [], y.categories if y else [])
+
+
+def model_names(rows: Rows) -> list[str] | None:
     """A name for each of a model's variables and criteria, if X has names."""
+    X, y = rows.frames.values()
     names = X.variable_names if X else None
     if names and rows.y is not None:
         return names + ((y and y.variable_names) or _unnamed_criteria(rows.y.shape[1]))

@@ -20,6 +20,8 @@ Options = Mapping[str, Any] | None
 # scikit-learn's words for the library's.
 _WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
 
+_APPLY_OPTIONS = ("threads", "instruction_set", "missing")
+
 
 class Parameters(BaseEstimator):
     """Stores a constructor's arguments, and turns them into stages and options."""
@@ -78,9 +80,10 @@ class Parameters(BaseEstimator):
 
     def _apply_options(self) -> dict[str, Any]:
         """The options that matter when a model is applied, too."""
-        given = self.options or {}
-        options = {key: given[key] for key in ("instruction_set", "missing") if key in given}
-        return options | {"threads": given.get("threads", threads_for(self.n_jobs))}
+        options = {"threads": threads_for(self.n_jobs)}
+        if given := self.options:
+            options |= {key: given[key] for key in _APPLY_OPTIONS if key in given}
+        return options
 
     def _in_our_terms(self, error: OptionError) -> ValueError:
         parameters = {key: name for name, key in self._OPTIONS.items()}
@@ -91,7 +94,9 @@ class Parameters(BaseEstimator):
 
 def _seed(random_state: RandomState) -> int:
     """As in scikit-learn, None draws from NumPy's global generator."""
-    if isinstance(random_state, int | Integral):
+    if random_state is None:
+        return int(np.random.random() * 2**53)  # noqa: NPY002
+    if isinstance(random_state, (int, Integral)):
         return int(random_state)
     if isinstance(random_state, np.random.Generator):
         return int(random_state.integers(2**63))
