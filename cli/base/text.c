@@ -29,7 +29,16 @@ char *text_fold(const char *name)
 
 bool text_matches(const char *pattern, const char *text)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    /* A table may have thousands of names to match, and compiling costs more than matching. */
+    static GHashTable *compiled;
+    if (!compiled)
+        compiled = g_hash_table_new(nullptr, nullptr);
+    GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, nullptr);
+        g_hash_table_insert(compiled, (char *)pattern, regex);
+    }
+    return g_regex_match(regex, text, 0, nullptr);
 }
 
 char *text_printable(const char *text)

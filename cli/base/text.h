@@ -13,7 +13,8 @@ char *text_normalize(const char *name);
 /* The same, and without its letter case. */
 char *text_fold(const char *name);
 
-/* Whether a regular expression matches, in any case of ASCII letters. The text may be any bytes. */
+/* Whether a regular expression matches, in any case of ASCII letters. The text may be any bytes.
+ * The pattern must be a constant, and the caller the main thread. */
 bool text_matches(const char *pattern, const char *text);
 
 /* Valid UTF-8 without control characters: files can hold escapes that a terminal would obey. */

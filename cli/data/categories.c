@@ -28,14 +28,15 @@ void categories_free(cli_categories *set)
     g_free(set);
 }
 
-/* Each gene's letter stands twice, and its case is the allele: Aa, AaBb or A/a. */
+/* Each gene's letter stands twice or more, and its case is the allele: Aa, AaBb, AAa or A/a. */
 static bool is_genotype(const char *label)
 {
     while (g_ascii_isalpha(*label)) {
-        const char *second = label + 1 + (label[1] == '/');
-        if (g_ascii_tolower(*second) != g_ascii_tolower(*label))
+        int copies = 0;
+        for (char gene = g_ascii_tolower(*label); g_ascii_tolower(*label) == gene; copies++)
+            label += 1 + (label[1] == '/' || label[1] == ' ');
+        if (copies < 2)
             return false;
-        label = second + 1 + (second[1] == ' ');
     }
     return *label == '\0';
 }

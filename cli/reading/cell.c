@@ -155,6 +155,7 @@ cell_kind cell_read_amount(const char *text, decimal_mark mark, double *value,
     amount_side before = {}, after = {};
     if (!read_side(text, begin, '(', &before) || !read_side(stop, end, ')', &after) ||
         before.brackets != after.brackets || before.minuses + before.brackets > 1 ||
+        (*after.unit && strchr("+-#", *after.unit)) ||
         (*before.unit && (*after.unit || !cell_is_money(before.unit))))
         return CELL_TEXT;
     char digits[LONGEST_NUMBER];

@@ -14,8 +14,7 @@ constexpr int MOST_FOOTER_LINES = 50;
 static const char total_label[] = "^(" TOTAL ")[.:]?$";
 static const char summary_label[] =
     "^(" TOTAL "|mean|average|avg|median|mittelwert|moyenne|sd|st\\.? ?dev|std(\\.? ?dev)?)[.:]?$";
-static const char other_label[] =
-    "^(min(imum)?|max(imum)?|n|count|all|var(iance)?|sem?|\\d+%)[.:]?$";
+static const char other_label[] = "^(min(imum)?|max(imum)?|n|count|all|var(iance)?|sem?)[.:]?$";
 
 /* Takes the last line that is not blank off the text. False if there is none. */
 static bool take_last_line(cli_lines *text, char separator, cli_lines *line)
@@ -56,7 +55,10 @@ static bool is_remark(const cli_profile *profile, const GPtrArray *cells)
     if (cell_kind_of(lead) != CELL_TEXT)
         return false;
     row_match match = profile_match_cells(profile, cells);
-    bool prose = text_matches("^[*]|:( |$)|^(sources?|notes?|quelle)\\b|^(\\S+ +){3}", lead);
+    bool prose = text_matches(
+        "^[*]|^©|:( |$)|^(sources?|notes?|quelle|copyright|generated|exported|created)\\b|^(\\S+ "
+        "+){3}",
+        lead);
     bool is_short = cells->len < profile->width;
     if (profile->numeric_columns == 0)
         return match.filled == 1 && profile->used_columns > 1 &&
@@ -64,7 +66,7 @@ static bool is_remark(const cli_profile *profile, const GPtrArray *cells)
     if (profile->sample->separator == ' ' && match.misfits > MAX(match.fits, 1))
         return true;
     if (match.filled == profile->used_columns)
-        return match.fits == 0 && prose;
+        return match.fits == 0 && (prose || (match.misfits > 1 && strchr(lead, ' ')));
     if (profile_is_numeric(profile, column))
         return match.misfits >= match.fits && (!g_ascii_isdigit(*lead) || strchr(lead, ' '));
     return match.fits == 0 && (prose || is_short);
@@ -95,6 +97,15 @@ int64_t footer_cut(const cli_profile *profile, int64_t lines, cli_lines *text)
     return 0;
 }
 
+/* A row's first cell of text, or "". */
+static const char *label_of(const GPtrArray *cells)
+{
+    for (guint column = 0; column < cells->len; column++)
+        if (cell_kind_of(cells->pdata[column]) == CELL_TEXT)
+            return cells->pdata[column];
+    return "";
+}
+
 /* Whether a label also heads one of the sample's rows between two places, as a category does. */
 static bool heads_a_row(const cli_sample *sample, const char *label, const char *begin,
                         const char *end)
@@ -102,7 +113,7 @@ static bool heads_a_row(const cli_sample *sample, const char *label, const char 
     for (guint row = 0; row < sample->rows->len; row++) {
         const sample_row *other = sample_row_at(sample, row);
         if (other->from.begin >= begin && other->from.begin < end &&
-            g_ascii_strcasecmp(other->cells->pdata[first_filled(other->cells)], label) == 0)
+            g_ascii_strcasecmp(label_of(other->cells), label) == 0)
             return true;
     }
     return false;
@@ -114,7 +125,7 @@ static bool check_first_row(const cli_sample *sample, cli_lines body, bool as_is
     lines_skip(&rest);
     line.end = rest.begin;
     g_autoptr(GPtrArray) cells = line_cells(line, sample->separator);
-    const char *label = cells->len > 0 ? cells->pdata[first_filled(cells)] : "";
+    const char *label = label_of(cells);
     return !text_matches(total_label, label) || rest.begin == body.end ||
            heads_a_row(sample, label, rest.begin, body.end) ||
            doubt(as_is, error,
@@ -132,10 +143,11 @@ bool footer_check_summaries(const cli_sample *sample, cli_lines body, int64_t fo
     while (count < MOST_FOOTER_LINES && take_last_line(&rest, sample->separator, &line) &&
            rest.end > rest.begin) {
         g_autoptr(GPtrArray) cells = line_cells(line, sample->separator);
-        const char *label = cells->len > 0 ? cells->pdata[first_filled(cells)] : "";
+        const char *label = label_of(cells);
         bool sure = text_matches(summary_label, label);
-        if (!(sure || text_matches(other_label, label)) ||
-            heads_a_row(sample, label, body.begin, line.begin))
+        bool quantile = cells->len > 0 && text_matches("^(25|50|75)%$", cells->pdata[0]);
+        if (!quantile && (!(sure || text_matches(other_label, label)) ||
+                          heads_a_row(sample, label, body.begin, line.begin)))
             break;
         count++;
         if (sure) {

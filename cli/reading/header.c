@@ -27,7 +27,7 @@ static bool is_more_names(const cli_profile *profile, guint row)
     if (row >= profile->sample->rows->len || profile->numeric_columns == 0)
         return false;
     row_match match = profile_match_row(profile, row);
-    return match.misfits > 1 && match.fits == 0;
+    return match.misfits > 0 && match.misfits + match.dashes > 1 && match.fits == 0;
 }
 
 /* With no header, the table starts at its first row of values, however incomplete. */
@@ -213,12 +213,13 @@ static bool adopt_comment(cli_sample *sample, const cli_profile *profile, cli_li
 static bool starts_with_row_names(const cli_sample *sample, guint first)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    double last = 0;
+    double last = -1;
     for (guint row = first; row < sample->rows->len; row++) {
         const char *name = sample_cell(sample, row, 0);
         double number = number_in(name, DECIMAL_POINT);
         bool rises = number == floor(number) && number > last &&
-                     (number == last + 1 || sample->rows->len >= first + ROWS_FOR_A_RANGE);
+                     (number == last + 1 || (row == first && number == 1) ||
+                      sample->rows->len >= first + ROWS_FOR_A_RANGE);
         if (!g_hash_table_add(names, (char *)name) ||
             !(isnan(number) || rises || *sample_row_at(sample, row)->from.begin == '"'))
             return false;

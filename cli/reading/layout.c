@@ -16,8 +16,7 @@ static const char date_pattern[] = "^\\d{1,4}([-/.])\\d{1,2}\\1\\d{1,4}|^\\d{4}-
 static const char index_names[] = "^(unnamed: ?0(\\.\\d)?|\\.\\.\\.1|row\\.?names?|#)$";
 
 /* Tells categories from the kinds of text that would make useless dummies. */
-static cli_content text_content(const cli_sample *sample, guint first_row, guint column,
-                                const GRegex *date)
+static cli_content text_content(const cli_sample *sample, guint first_row, guint column)
 {
     g_autoptr(GHashTable) distinct =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
@@ -28,7 +27,7 @@ static cli_content text_content(const cli_sample *sample, guint first_row, guint
             continue;
         cells++;
         if (g_hash_table_add(distinct, text_fold(text)))
-            dates += g_regex_match(date, text, 0, nullptr);
+            dates += text_matches(date_pattern, text);
     }
     guint values = g_hash_table_size(distinct);
     if (2 * dates > values)
@@ -72,7 +71,7 @@ static bool append_headings(const cli_profile *profile, cli_header header, decim
                             GArray *headings, GError **error)
 {
     const cli_sample *sample = profile->sample;
-    g_autoptr(GRegex) date = g_regex_new(date_pattern, G_REGEX_CASELESS, 0, nullptr);
+
     guint width = header.row >= 0 ? sample_row_at(sample, header.row)->cells->len : profile->cells;
     bool leading = header.row >= 0; /* no column so far holds data */
     for (guint column = 0; column < width; column++) {
@@ -85,7 +84,7 @@ static bool append_headings(const cli_profile *profile, cli_header header, decim
         cell_kind kind = usual_kind(sample, header.first_row, column);
         cli_heading *heading =
             headings_add(headings, name, "column",
-                         kind == CELL_TEXT ? text_content(sample, header.first_row, column, date)
+                         kind == CELL_TEXT ? text_content(sample, header.first_row, column)
                          : kind == CELL_MISSING && !*name ? CONTENT_NOTHING
                                                           : CONTENT_NUMBERS);
         if (heading->content == CONTENT_NUMBERS)

@@ -70,6 +70,7 @@ row_match profile_match_cells(const cli_profile *profile, const GPtrArray *cells
         const char *text = cells->pdata[column];
         match.filled += *text != '\0';
         cell_kind kind = profile_is_numeric(profile, column) ? cell_kind_of(text) : CELL_MISSING;
+        match.dashes += kind == CELL_NONE;
         /* A lone 5% above bare numbers is a name, but $5 is how a column of money begins. */
         if (kind == CELL_NUMBER || kind == g_array_index(profile->kinds, cell_kind, column) ||
             (kind == CELL_AMOUNT && cell_is_money(text)))

@@ -28,6 +28,7 @@ typedef struct row_match {
     guint filled;  /* cells that are not empty */
     guint fits;    /* numbers among numbers */
     guint misfits; /* words among numbers */
+    guint dashes;  /* cells such as "-" among numbers, as in a line of units */
     bool spans;    /* it is as wide as the table, and mostly filled */
 } row_match;
 

@@ -2,7 +2,7 @@
 #include "reading/review.h"
 
 #include "base/number.h"
-#include "base/text.h"
+
 #include "reading/doubt.h"
 
 #include <math.h>
@@ -39,8 +39,26 @@ static bool holds_totals(const GPtrArray *columns, const double *row, const doub
     return telling > 1;
 }
 
-/* The first row that holds the sums of those above it, or -1. One column is followed, and the
- * others are summed only as far as a row that it points to. */
+/* Whether a row holds the means of `count` others in every numeric column, and in two or more as
+ * fractions: the centre point of a designed experiment is a mean too. */
+static bool holds_means(const GPtrArray *columns, const double *row, const double *sums,
+                        int64_t count)
+{
+    guint telling = 0;
+    for (guint i = 0; i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        if (column->categories || isnan(row[i]))
+            continue;
+        double mean = sums[i] / (double)count;
+        if (fabs(mean - row[i]) > TOTAL_TOLERANCE * fmin(fabs(mean), column->high - column->low))
+            return false;
+        telling += 2 * row[i] != floor(2 * row[i]);
+    }
+    return telling > 1;
+}
+
+/* The first row that holds the sums of those above it, or the last if it holds their means; or -1.
+ * One column is followed, and the others are summed only as far as a row that it points to. */
 static int64_t find_totals(const GPtrArray *columns, const cli_dataset *data)
 {
     guint lead = 0;
@@ -50,14 +68,16 @@ static int64_t find_totals(const GPtrArray *columns, const cli_dataset *data)
     double lead_sum = 0;
     for (int64_t row = 0, summed = 0; lead < columns->len && row < data->rows; row++) {
         const double *values = data->values + row * data->width;
-        bool last = row + 1 == data->rows && data->rows >= ROWS_FOR_A_PATTERN;
-        if (row >= 2 && (isnan(values[lead]) || is_near(lead_sum, values[lead]))) {
+        bool last = row + 1 == data->rows;
+        if (row >= 2 && (isnan(values[lead]) || is_near(lead_sum, values[lead]) ||
+                         (last && is_near(lead_sum / (double)row, values[lead])))) {
             for (; summed < row; summed++)
                 for (int64_t i = 0; i < data->width; i++) {
                     double value = data->values[summed * data->width + i];
                     sums[i] += isnan(value) ? 0 : value;
                 }
-            if (holds_totals(columns, values, sums, last))
+            if (holds_totals(columns, values, sums, last) ||
+                (last && holds_means(columns, values, sums, row)))
                 return row;
         }
         lead_sum += isnan(values[lead]) ? 0 : values[lead];
@@ -76,29 +96,28 @@ static bool check_totals(const GPtrArray *columns, const cli_dataset *data,
                      "row %" G_GINT64_FORMAT
                      " of the values holds the totals of those above it; remove the subtotals",
                      row + 1);
-    return doubt(dialect->as_is, error,
-                 "a row at the end holds the totals of the others; add --footer %" G_GINT64_FORMAT
-                 " to skip it",
-                 dialect->footer_lines + data->rows - row);
+    return doubt(
+        dialect->as_is, error,
+        "a row at the end holds the totals or means of the others; add --footer %" G_GINT64_FORMAT
+        " to skip it",
+        dialect->footer_lines + data->rows - row);
 }
 
-/* The codes of surveys and loggers (-9, -99, 999, -999.9, -8888), of well logs (-999.25), the ends
+/* The codes of surveys and loggers (-9, 99, -998, 999.9, -8888), of well logs (-999.25), the ends
  * of 16-bit integers, and the fill values of netCDF, CMIP and GIS (9.97e36, 1e20, -3.4e38). */
 static bool is_customary_code(double value)
 {
-    static const double codes[] = {-9,    -99.9,  -99.99, -999.25, -888, -8888,
-                                   -7777, -32768, -32767, 32767,   65535};
-    double size = fabs(value);
-    if (!(size >= 9))
-        return false;
+    static const double codes[] = {-9, -999.25, -32768, -32767, 32767, 65535};
     for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
         if (value == codes[i])
             return true;
-    char text[NUMBER_TEXT_BYTES];
-    if (size < 99 || size >= 1e20 || (size >= 1e15 || fmod(floor(size), 10) != 9))
+    double size = fabs(value);
+    if (!(size >= 99 && size < 1e15 && (int64_t)size % 10 >= 7 && (int64_t)size % 100 >= 77))
         return size >= 1e20;
-    g_ascii_formatd(text, sizeof text, "%.15g", size);
-    return strspn(text, "9.") == strlen(text);
+    char text[NUMBER_TEXT_BYTES];
+    size_t length = strlen(g_ascii_formatd(text, sizeof text, "%.15g", size));
+    return strspn(text, "9.") == length || strspn(text, "9") + 1 == length ||
+           strspn(text, "8") == length || strspn(text, "7") == length;
 }
 
 /* Whether a code lies further from a column's other values than they lie apart, or is the only

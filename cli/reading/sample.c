@@ -1,7 +1,5 @@
 #include "reading/sample.h"
 
-#include "base/text.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -171,9 +169,7 @@ decimal_mark sample_decimal_mark(const cli_sample *sample, bool as_is)
         return DECIMAL_UNKNOWN;
     /* Spreadsheets in those countries also write tabs. */
     bool from_anywhere = separator != ',' && separator != ' ';
-    if (!as_is && (evidence.mixed || (from_anywhere && evidence.hundreds && !evidence.points)))
+    if (!as_is && (evidence.mixed || (from_anywhere && (evidence.hundreds || evidence.points))))
         return DECIMAL_UNKNOWN;
-    if (from_anywhere && evidence.points)
-        note("took numbers such as 1.234 for decimals; --decimal comma makes them thousands");
     return DECIMAL_POINT;
 }

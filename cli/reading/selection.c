@@ -80,12 +80,17 @@ static bool check_roles(const name_index *index, const GPtrArray *columns, GErro
            FAIL(error, EXIT_USAGE, "no column is left to be a variable");
 }
 
-/* The unit is dropped without a change of scale, which a user should know of. */
-static void note_unit(const cli_input *input, const cli_column *column)
+/* A table's units are dropped without a change of scale, which a user should know of. */
+static void note_units(const cli_input *input, const GPtrArray *columns)
 {
-    const char *unit = input_heading(input, column->position)->unit;
-    if (*unit && input->text && !column->categories)
-        note("\"%s\" is in %s, and its numbers are taken as they stand", column->name, unit);
+    for (guint i = 0; input->text && i < columns->len; i++) {
+        const cli_column *column = columns->pdata[i];
+        const char *unit = input_heading(input, column->position)->unit;
+        if (*unit && !column->categories) {
+            note("numbers are taken without their units, such as %s in \"%s\"", unit, column->name);
+            return;
+        }
+    }
 }
 
 static void add_column(const name_index *index, const cli_selection *selection, guint position,
@@ -98,7 +103,6 @@ static void add_column(const name_index *index, const cli_selection *selection, 
     column->listed = is_chosen(index, position, CHOSEN_COLUMNS);
     if (!column->categories)
         memcpy(column->unit, heading->unit, sizeof column->unit);
-    note_unit(index->input, column);
 }
 
 GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection, GError **error)
@@ -116,6 +120,7 @@ GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection
         if (is_set_aside(&index, position))
             note("left out \"%s\", which holds %s; --columns keeps it",
                  input_heading(input, position)->name, input_heading(input, position)->not_data);
+    note_units(input, columns);
     bool usable = check_roles(&index, columns, error) && check_contents(input, columns, error);
     return usable ? g_steal_pointer(&columns) : nullptr;
 }
@@ -197,15 +202,14 @@ bool select_for_model(const cli_input *input, const cli_selection *selection, cl
 {
     if (!match_model(input, selection, schema, need_criteria, error))
         return false;
+    note_units(input, schema->columns);
     for (guint i = 0; i < schema->columns->len; i++) {
         const cli_column *column = schema->columns->pdata[i];
         const char *unit = input_heading(input, column->position)->unit;
-        if (!*column->unit)
-            note_unit(input, column);
-        else if (*unit && strcmp(unit, column->unit) != 0 &&
-                 !doubt(input->options.dialect.as_is, error,
-                        "%s: column \"%s\" is in %s, and the model was fitted in %s; convert it",
-                        input->path, column->name, unit, column->unit))
+        if (*column->unit && *unit && strcmp(unit, column->unit) != 0 &&
+            !doubt(input->options.dialect.as_is, error,
+                   "%s: column \"%s\" is in %s, and the model was fitted in %s; convert it",
+                   input->path, column->name, unit, column->unit))
             return false;
     }
     return true;

@@ -80,8 +80,24 @@ def test_a_counter_is_left_out_unless_it_is_asked_for(clean, values):
         ("x", 1.7e9 + UNEVEN / 8),
         ("time", UNEVEN / 100),
         ("x", UNEVEN),
+        ("x", pd.date_range("2024-01-01", periods=ROWS).strftime("%d%m%Y")),
+        ("x", STEPS / 100 + (UNEVEN % 4) / 1000),
+        ("time_s", STEPS % 50 / 250),
+        ("x", STEPS * 37 % ROWS),
+        ("index", STEPS * 37 % 401),
     ],
-    ids=["days", "minutes", "unix", "jittered", "filtered"],
+    ids=[
+        "days",
+        "minutes",
+        "unix",
+        "uneven",
+        "filtered",
+        "day-first",
+        "jittered",
+        "trials",
+        "shuffled",
+        "sampled",
+    ],
 )
 def test_what_may_be_a_date_or_a_row_number_stops_the_fit(clean, name, values):
     clean.insert(0, name, values)
