@@ -1,7 +1,10 @@
 /* Infomax, as maximum likelihood. A source's density goes as 1 / cosh y or, in the extended form,
  * as exp(-y^2 / 2) times or over cosh y, whichever suits its tails. */
+#include "stages/rotation/infomax.h"
+
 #include "linalg/dense.h"
 #include "stages/rotation/fixed_point.h"
+#include "stages/rotation/pairs.h"
 #include "stages/rotation/rotation.h"
 
 #include <math.h>
@@ -49,8 +52,6 @@ static icai_loss loss(icai_call *call, icai_mat w, const icai_scores *scores, ic
     return result;
 }
 
-/* With h_ij = E[psi'(y_i) y_j^2], the entries (i, j) and (j, i) of a step share the block
- * (h_ij 1; 1 h_ji), which is shifted until it is positive. */
 static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, icai_mat signs)
 {
     icai_mat h = icai_zeros(call, w.rows, w.rows);
@@ -62,27 +63,8 @@ static icai_mat hessian(icai_call *call, icai_mat w, const icai_scores *scores, 
             ICAI_AT(h, i, j) = signs.values[i] * curvature + (is_extended(call) ? variance : 0);
         }
     }
-    for (int64_t i = 0; i < w.rows; i++)
-        for (int64_t j = 0; j < i; j++) {
-            double one = ICAI_AT(h, i, j), other = ICAI_AT(h, j, i);
-            double least = (one + other - sqrt(icai_square(one - other) + 4)) / 2;
-            double shift = fmax(fabs(least), LEAST_CURVATURE) - least;
-            ICAI_AT(h, i, j) += shift;
-            ICAI_AT(h, j, i) += shift;
-        }
+    icai_make_pairs_positive(h, LEAST_CURVATURE);
     return h;
-}
-
-static icai_mat precondition(icai_call *call, icai_mat h, icai_mat g)
-{
-    icai_mat result = icai_zeros(call, h.rows, h.rows);
-    for (int64_t i = 0; i < h.rows; i++)
-        for (int64_t j = 0; j < h.rows; j++)
-            ICAI_AT(result, i, j) = i == j
-                                        ? ICAI_AT(g, i, i) / (ICAI_AT(h, i, i) + 1)
-                                        : (ICAI_AT(h, j, i) * ICAI_AT(g, i, j) - ICAI_AT(g, j, i)) /
-                                              (ICAI_AT(h, i, j) * ICAI_AT(h, j, i) - 1);
-    return result;
 }
 
 static icai_mat move(icai_call *call, icai_mat w, icai_mat step)
@@ -90,11 +72,11 @@ static icai_mat move(icai_call *call, icai_mat w, icai_mat step)
     return icai_plus(call, w, 1, icai_product(call, step, w));
 }
 
-static icai_outcome solve(icai_call *call, icai_signal *signal, icai_goal goal,
-                          icai_solution *solution)
+icai_outcome icai_solve_infomax(icai_call *call, icai_signal *signal, icai_goal goal,
+                                icai_solution *solution)
 {
-    static const icai_objective unmixings = {score,   signs_of,     loss,
-                                             hessian, precondition, .move = move};
+    static const icai_objective unmixings = {
+        score, signs_of, loss, hessian, icai_divide_by_pairs, .move = move};
     icai_outcome outcome = ICAI_FOUND_SOURCES;
     /* Far from a solution, Fast ICA's steps gain more. */
     if (solution->phase == ICAI_SEARCHING) {
@@ -112,7 +94,8 @@ static icai_outcome solve(icai_call *call, icai_signal *signal, icai_goal goal,
 
 static icai_method choose_method(const icai_options *)
 {
-    return (icai_method){solve, .tolerance = ICAI_DEFAULT_TOLERANCE, .limit = ICAI_DEFAULT_LIMIT};
+    return (icai_method){icai_solve_infomax, .tolerance = ICAI_DEFAULT_TOLERANCE,
+                         .limit = ICAI_DEFAULT_LIMIT};
 }
 
 ica_status ica_infomax(ica_ctx *ctx, const ica_data *data, const ica_model *base, ica_model **out)

@@ -17,13 +17,6 @@ typedef struct request {
     const ica_model *base;
 } request;
 
-typedef struct rotating {
-    icai_method method;
-    icai_column_stats *stats;
-    ica_model *draft;
-    bool already_white; /* the base was fitted just now, on these very moments */
-} rotating;
-
 static icai_mat given_start(icai_call *call, const ica_model *base, int64_t components)
 {
     const icai_setting *setting = &call->options->initial_rotation;
@@ -38,9 +31,8 @@ static icai_mat given_start(icai_call *call, const ica_model *base, int64_t comp
     return start;
 }
 
-/* A cluster with too few rows is only described, not rotated. */
-static icai_solution solve_cluster(icai_call *call, const rotating *job,
-                                   const icai_cluster *cluster, icai_signal signal)
+icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
+                                 const icai_cluster *cluster, icai_signal signal)
 {
     int64_t components = signal.whitener.rows;
     if (components == 0) {
@@ -70,8 +62,8 @@ static void forget_rotation(icai_call *call, const ica_model *draft, icai_cluste
     cluster->pursuit_range = cluster->pursuit_coefficients = ICAI_NONE;
 }
 
-static void rotate_cluster(icai_call *call, const rotating *job, const icai_local *local,
-                           icai_cluster *cluster)
+icai_signal icai_signal_to_rotate(icai_call *call, const icai_rotating *job,
+                                  const icai_local *local, icai_cluster *cluster)
 {
     icai_mat unmixing = icai_source_map(call, job->draft, cluster).matrix;
     icai_mat scale = icai_col_range(local->scale, 0, unmixing.cols);
@@ -83,11 +75,15 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
     icai_flag(call, cluster, whitener.rows < unmixing.rows ? ICA_FLAG_FEWER_COMPONENTS : 0);
 
     double rows = job->stats->effective * local->moments->size;
-    icai_solution solution =
-        solve_cluster(call, job, cluster,
-                      icai_signal_of(local->part, local->moments->mean, scale, whitener, rows));
+    return icai_signal_of(local->part, local->moments->mean, scale, whitener, rows);
+}
 
-    icai_mat w = icai_unit_rows(call, solution.w);
+icai_arrangement icai_store_rotation(icai_call *call, const icai_rotating *job,
+                                     const icai_local *local, icai_mat whitener,
+                                     const icai_solution *solution, icai_cluster *cluster)
+{
+    icai_mat scale = icai_col_range(local->scale, 0, whitener.cols);
+    icai_mat w = icai_unit_rows(call, solution->w);
     icai_arrangement sorted =
         icai_store_components(call, job->draft, cluster, local, icai_product(call, w, whitener),
                               job->method.orthogonal ? ICAI_WHITE : ICAI_CORRELATED);
@@ -96,24 +92,24 @@ static void rotate_cluster(icai_call *call, const rotating *job, const icai_loca
     cluster->rotation = icai_scale_rows_cols(
         call, sorted.signs, icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
     cluster->size = icai_scalar(call, job->stats->weight * local->moments->size);
-    icai_store_diagnosis(call, &solution, sorted.order, job->stats, local->moments->size, cluster);
+    icai_store_diagnosis(call, solution, sorted.order, job->stats, local->moments->size, cluster);
     if (icai_has_pursuit(job->draft, cluster))
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
+    return sorted;
 }
 
-/* Takes the columns' statistics, and drafts the base or copies it. */
-static rotating begin(icai_call *call, const request *asked)
+icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica_data *data,
+                                  const ica_model *base)
 {
-    const ica_model *base = asked->base;
-    rotating job = {asked->choose(call->options), .already_white = !base};
+    icai_rotating job = {method, .already_white = !base};
     if (base)
-        icai_require_columns(call, base, asked->data, base->kind == ICAI_RESIDUAL);
-    bool with_criteria = base && base->criteria > 0 && asked->data->table.y.cols > 0;
+        icai_require_columns(call, base, data, base->kind == ICAI_RESIDUAL);
+    bool with_criteria = base && base->criteria > 0 && data->table.y.cols > 0;
     if (call->options->degree.integer > 1 && !(with_criteria && icai_predicts(base)))
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
-    job.stats = icai_stats_of_data(call, asked->data, with_criteria,
+    job.stats = icai_stats_of_data(call, data, with_criteria,
                                    base && base->cluster_count > 1 ? ICAI_VARIANCES
                                                                    : ICAI_COVARIANCE_OR_ROOT);
     job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.stats);
@@ -122,18 +118,10 @@ static rotating begin(icai_call *call, const request *asked)
     return job;
 }
 
-static ica_model *draft_rotation(icai_call *call, const void *asked)
+ica_model *icai_end_rotation(icai_call *call, const icai_rotating *job)
 {
-    rotating job = begin(call, asked);
-    icai_column_stats *stats = job.stats;
-    ica_model *draft = job.draft;
-    const icai_rule *rule = icai_rule_of(call, draft, stats->criteria > 0);
-    const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
-    for (int64_t c = 0; c < draft->cluster_count; c++) {
-        call->progress.cluster = c;
-        icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
-        rotate_cluster(call, &job, &local, &draft->clusters[c]);
-    }
+    icai_column_stats *stats = job->stats;
+    ica_model *draft = job->draft;
     draft->rotation = call->progress.stage;
     draft->release = ica_version();
     icai_record_settings(call, draft, draft->rotation);
@@ -144,6 +132,25 @@ static ica_model *draft_rotation(icai_call *call, const void *asked)
     if (icai_predicts(draft) && stats->criteria > 0)
         icai_store_r2(call, draft, stats);
     return draft;
+}
+
+static ica_model *draft_rotation(icai_call *call, const void *arguments)
+{
+    const request *asked = arguments;
+    icai_rotating job =
+        icai_begin_rotation(call, asked->choose(call->options), asked->data, asked->base);
+    icai_column_stats *stats = job.stats;
+    const icai_rule *rule = icai_rule_of(call, job.draft, stats->criteria > 0);
+    const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
+    for (int64_t c = 0; c < job.draft->cluster_count; c++) {
+        call->progress.cluster = c;
+        icai_cluster *cluster = &job.draft->clusters[c];
+        icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
+        icai_signal signal = icai_signal_to_rotate(call, &job, &local, cluster);
+        icai_solution solution = icai_solve_cluster(call, &job, cluster, signal);
+        icai_store_rotation(call, &job, &local, signal.whitener, &solution, cluster);
+    }
+    return icai_end_rotation(call, &job);
 }
 
 ica_status icai_make_rotation(ica_ctx *ctx, const char *name,

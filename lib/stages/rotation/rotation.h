@@ -2,11 +2,40 @@
 #ifndef ICAI_ROTATION_H
 #define ICAI_ROTATION_H
 
+#include "stages/components.h"
 #include "stages/rotation/solver.h"
 
 /* The whole of a public rotation function. */
 ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
                               icai_method (*choose)(const icai_options *), const ica_data *data,
                               const ica_model *base, ica_model **out);
+
+/* The rest are its steps, for a rotation that does more between them. */
+
+typedef struct icai_rotating {
+    icai_method method;
+    icai_column_stats *stats;
+    ica_model *draft;
+    bool already_white; /* the base was fitted just now, on these very moments */
+} icai_rotating;
+
+/* Takes the columns' statistics, and drafts the base or copies it. */
+icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica_data *data,
+                                  const ica_model *base);
+
+/* A cluster's components, made white. The cluster forgets any earlier rotation. */
+icai_signal icai_signal_to_rotate(icai_call *call, const icai_rotating *job,
+                                  const icai_local *local, icai_cluster *cluster);
+
+/* A cluster with too few rows is only described, not rotated. */
+icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
+                                 const icai_cluster *cluster, icai_signal signal);
+
+icai_arrangement icai_store_rotation(icai_call *call, const icai_rotating *job,
+                                     const icai_local *local, icai_mat whitener,
+                                     const icai_solution *solution, icai_cluster *cluster);
+
+/* Completes the draft, and returns it. */
+ica_model *icai_end_rotation(icai_call *call, const icai_rotating *job);
 
 #endif
