@@ -99,7 +99,7 @@ icai_outcome icai_iterate_symmetric(icai_call *call, icai_contrast g, icai_signa
             stalled =
                 taken >= icai_min(MOST_SEARCH_STEPS, FEWEST_SEARCH_STEPS + solution->w.rows / 2);
         solution->loss = loss.value;
-        solution->residual = residual;
+        icai_keep_residuals(solution, loss.gradient);
         solution->converged =
             icai_has_converged(call, signal, residual, scores.noise, goal.tolerance);
         if (icai_is_plain_logcosh(g))
@@ -166,6 +166,7 @@ icai_outcome icai_solve_by_deflation(icai_call *call, icai_signal *signal, icai_
         deflate(call, signal, goal, icai_row_range(solution->w, 0, n), &one);
         solution->loss += one.loss;
         solution->iterations = icai_max(solution->iterations, one.iterations);
+        solution->residuals.values[n] = one.residual;
         solution->residual = fmax(solution->residual, one.residual);
         solution->converged &= one.converged;
         icai_rewind(call, mark);

@@ -65,7 +65,7 @@ static void learn_in_batches(icai_call *call, icai_signal *signal, icai_goal goa
         icai_scores scores = score(call, signal, solution->w);
         double error;
         icai_mat update = mean_update(call, solution->w, &scores, solution->tails, &error);
-        solution->residual = icai_largest_magnitude(update);
+        icai_keep_residuals(solution, update);
         solution->converged =
             icai_has_converged(call, signal, solution->residual, scores.noise, goal.tolerance);
         icai_report(call, solution->iterations, error, solution->residual, goal.tolerance);

@@ -6,8 +6,16 @@
 icai_solution icai_new_solution(icai_call *call, int64_t components)
 {
     return (icai_solution){.w = icai_identity(call, components),
+                           .residuals = icai_zeros(call, 1, components),
                            .outputs.logcosh = icai_zeros(call, 1, components),
                            .outputs.fourth = icai_zeros(call, 1, components)};
+}
+
+void icai_keep_residuals(icai_solution *solution, icai_mat gradient)
+{
+    for (int64_t i = 0; i < gradient.rows; i++)
+        solution->residuals.values[i] = icai_largest_magnitude(icai_row(gradient, i));
+    solution->residual = icai_largest_magnitude(solution->residuals);
 }
 
 void icai_keep_output_stats(icai_solution *solution, const icai_scores *scores)
@@ -31,7 +39,9 @@ void icai_copy_solution(icai_solution *to, icai_solution from)
     icai_assign(to->w, from.w);
     icai_assign(to->outputs.logcosh, from.outputs.logcosh);
     icai_assign(to->outputs.fourth, from.outputs.fourth);
+    icai_assign(to->residuals, from.residuals);
     from.w = to->w;
+    from.residuals = to->residuals;
     from.outputs.logcosh = to->outputs.logcosh;
     from.outputs.fourth = to->outputs.fourth;
     *to = from;

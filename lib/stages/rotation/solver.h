@@ -57,6 +57,7 @@ typedef struct icai_solution {
     int64_t iterations;
     double loss; /* comparable between starts */
     double residual;
+    icai_mat residuals; /* for each output; all 0 if the method does not tell them apart */
     bool converged;
     int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
     icai_output_stats outputs;
@@ -76,6 +77,9 @@ icai_solution icai_new_solution(icai_call *call, int64_t components);
 
 /* Copies into the matrices that `to` already has. */
 void icai_copy_solution(icai_solution *to, icai_solution from);
+
+/* Takes `residual` and `residuals` from a gradient that has a row for each output. */
+void icai_keep_residuals(icai_solution *solution, icai_mat gradient);
 
 /* Takes `outputs` from scores of log cosh at orthonormal rows; they then cost no pass. */
 void icai_keep_output_stats(icai_solution *solution, const icai_scores *scores);
