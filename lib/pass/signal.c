@@ -158,12 +158,19 @@ static bool visit_tile(const void *shared, const icai_tile *tile)
     return true;
 }
 
+static bool is_middle_tile(const void *shared, int64_t first, int64_t)
+{
+    int64_t step = ((const visiting *)shared)->pass->tile_step;
+    return first / ICAI_TILE % step == step / 2;
+}
+
 double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass)
 {
     bool single = is_single(signal), from_cache = single && signal->cached;
     int64_t inputs = single ? tile_width(signal) : signal->scale.cols;
     visiting job = {signal, pass, icai_kernels_for(call->ctx, signal->precision), inputs,
-                    single && signal->cache && signal->passes_before_cache <= 0};
+                    single && signal->cache &&
+                        (pass->tile_step > 1 ? signal->cached : signal->passes_before_cache <= 0)};
     int64_t filling =
         1 + icai_max(signal->scale.cols + inputs, icai_rule_scratch(signal->part.rule));
     icai_pass whole = {visit_tile,
@@ -171,11 +178,12 @@ double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_si
                        .sums = 1 + pass->sums,
                        .scratch = inputs + 1 + icai_max(pass->scratch, from_cache ? 0 : filling),
                        .work = pass->work,
+                       .wants = pass->tile_step > 1 ? is_middle_tile : nullptr,
                        .copy = from_cache ? signal->cache : nullptr,
                        .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
     double *sums = icai_run_pass(call, signal->part.rows, &whole);
     /* Ranks may differ in whether they keep a cache, but the first pass always loads on all. */
-    if (signal->weight == 0)
+    if (signal->weight == 0 && !whole.wants)
         signal->weight = sums[0];
     signal->cached |= job.caching;
     signal->passes_before_cache--;

@@ -53,6 +53,7 @@ typedef struct icai_signal_pass {
     int64_t sums;
     int64_t scratch;
     int64_t work;
+    int64_t tile_step; /* if above 1, it visits only the middle tile of each so many */
 } icai_signal_pass;
 
 /* Returns the sums, over the signal's whole weight. */

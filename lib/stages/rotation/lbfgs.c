@@ -166,7 +166,7 @@ void icai_minimise(icai_call *call, const icai_objective *objective, icai_signal
         double residual = icai_largest_magnitude(state.here.gradient);
         bool measure = residual > SLOW * solution->residual && age >= CURVATURE_LIFE;
         solution->loss = state.here.value;
-        solution->residual = residual;
+        icai_keep_residuals(solution, state.here.gradient);
         solution->converged =
             icai_has_converged(call, signal, residual, state.noise, goal.tolerance);
         icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
