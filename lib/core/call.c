@@ -28,6 +28,16 @@ void icai_require(icai_call *call, ica_status status)
     }
 }
 
+ica_status icai_try(icai_call *call, icai_body_fn body, void *arguments)
+{
+    jmp_buf outer;
+    memcpy(outer, call->on_failure, sizeof outer);
+    if (setjmp(call->on_failure) == 0)
+        body(call, arguments);
+    memcpy(call->on_failure, outer, sizeof outer);
+    return call->status;
+}
+
 static void *take(icai_call *call, void *(*from)(icai_arena *, size_t), int64_t count, size_t size)
 {
     size_t bytes;

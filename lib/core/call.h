@@ -2,8 +2,8 @@
  *
  * A call owns no resource but its arena and its pool, and icai_run() puts both away. So a failure
  * needs no unwinding: icai_fail() jumps straight back there, and the code in between can be written
- * as expressions. Only the calling thread may fail, and only while no job is open, no lock is held
- * and no callback of the host is on the stack.
+ * as expressions. Only the thread that a call belongs to may fail, and only while no pass is open,
+ * no lock is held and no callback of the host is on the stack.
  */
 #ifndef ICAI_CALL_H
 #define ICAI_CALL_H
@@ -13,6 +13,16 @@
 #include "core/random.h"
 
 #include <setjmp.h>
+
+/* What must happen on the calling thread, such as a call to the BLAS. It may not fail. */
+typedef void (*icai_errand_fn)(void *arguments);
+
+/* While tasks run side by side, a worker's call has `post` and the caller's has `run`. */
+typedef struct icai_errands {
+    void (*post)(void *user, icai_errand_fn errand, void *arguments);
+    void (*run)(void *user);
+    void *user;
+} icai_errands;
 
 typedef struct icai_call {
     ica_ctx *ctx;
@@ -24,6 +34,7 @@ typedef struct icai_call {
     double work;          /* operations in the passes so far */
     int64_t memory_limit; /* -1 until first needed */
     icai_pool pool;
+    icai_errands errands;
     ica_progress progress;
     double span_start, span_size; /* the part of the call that the current run fills */
     double first_residual;
@@ -40,6 +51,19 @@ typedef struct icai_call {
 
 /* Fails unless `status` is ICA_OK, keeping the message that came with it. */
 void icai_require(icai_call *call, ica_status status);
+
+typedef void (*icai_body_fn)(icai_call *call, void *arguments);
+
+/* Runs `body`, and returns the call's status even if it fails. */
+ica_status icai_try(icai_call *call, icai_body_fn body, void *arguments);
+
+static inline void icai_on_calling_thread(icai_call *call, icai_errand_fn errand, void *arguments)
+{
+    if (call->errands.post)
+        call->errands.post(call->errands.user, errand, arguments);
+    else
+        errand(arguments);
+}
 
 /* Zeroed scratch that lasts until the call ends or rewinds past it. */
 void *icai_scratch(icai_call *call, int64_t count, size_t size);
@@ -62,6 +86,10 @@ static inline void icai_rewind(icai_call *call, icai_mark mark)
 {
     icai_arena_rewind(&call->ctx->scratch, mark);
 }
+
+/* Operations that repay starting a thread. On two threads, fits of 1 to 10 ms take as long at a
+ * third of this, and up to a tenth longer at three times it. */
+constexpr double ICAI_WORK_TO_START_A_THREAD = 6e7;
 
 /* Starts up to `wanted` workers, the caller included, and returns how many the call may use. */
 int64_t icai_start_workers(icai_call *call, int64_t wanted);

@@ -55,6 +55,8 @@ void icai_report(icai_call *call, int64_t iteration, double objective, double re
 
 void icai_heartbeat(icai_call *call)
 {
+    if (call->errands.run)
+        call->errands.run(call->errands.user);
     if (!call->ctx->progress)
         return;
     double now = icai_seconds();

@@ -12,7 +12,8 @@ void icai_begin_run(icai_call *call, double share);
 void icai_report(icai_call *call, int64_t iteration, double objective, double residual,
                  double tolerance);
 
-/* Repeats the last report if it is a while old. It never fails, so it may run inside a pass. */
+/* Runs the workers' errands, and repeats the last report if it is a while old. It never fails, so
+ * it may run inside a pass. */
 void icai_heartbeat(icai_call *call);
 
 static inline bool icai_is_cancelled(const ica_ctx *ctx)

@@ -5,13 +5,6 @@
 /* Spares repeated small fits their allocations, yet an idle context holds little. */
 constexpr size_t SCRATCH_KEPT_AFTER_A_FIT = 4 << 20;
 
-/* Alone in its frame, so that no local variable is alive across the jump. */
-[[gnu::noinline]] static void attempt(icai_call *call, icai_body_fn body, void *arguments)
-{
-    if (setjmp(call->on_failure) == 0)
-        body(call, arguments);
-}
-
 static void run_once(icai_call *call, icai_call_kind kind, icai_body_fn body, void *arguments)
 {
     ica_ctx *ctx = call->ctx;
@@ -20,7 +13,7 @@ static void run_once(icai_call *call, icai_call_kind kind, icai_body_fn body, vo
     call->ranks = kind == ICAI_COLLECTIVE ? ctx->ranks : (icai_ranks){.size = 1};
     call->random.seed = icai_hash(0, (uint64_t)ctx->options.seed.integer);
     call->memory_limit = icai_int_or(&ctx->options.memory_limit, -1);
-    attempt(call, body, arguments);
+    icai_try(call, body, arguments);
     icai_pool_join(&call->pool);
     icai_release(&ctx->scratch.allocator, call->pool.workers);
     icai_end_with_ranks(call);

@@ -9,8 +9,6 @@ typedef enum icai_call_kind {
     ICAI_COLLECTIVE /* every rank together; gives most of its scratch back */
 } icai_call_kind;
 
-typedef void (*icai_body_fn)(icai_call *call, void *arguments);
-
 ica_status icai_run(ica_ctx *ctx, const char *name, icai_call_kind kind, icai_body_fn body,
                     void *arguments);
 

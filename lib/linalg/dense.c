@@ -1,11 +1,18 @@
 #include "linalg/dense.h"
 
 #include "core/ranks.h"
+#include "linalg/small_product.h"
 
 #include <cblas.h>
 #include <math.h>
 
-/* Multiplications, as for square matrices of side 740, from which OpenBLAS may use its threads. */
+/* Whenever OpenBLAS has used its own threads, they spin for a tenth of a second on the cores that
+ * the passes need, which can double a fit's time. It uses them for any product past side 64, and in
+ * dsyevd, dpotrf and dgesv at almost any. So small work goes to the kernels, or to other routines.
+ */
+constexpr int UNTHREADED_SIDE = 64;
+
+/* Multiplications, as for square matrices of side 740, from which those threads are worth that. */
 constexpr double WORK_WORTH_BLAS_THREADS = 4e8;
 
 /* Not every BLAS ships LAPACKE. Fortran passes the length of each string as a last argument. */
@@ -64,32 +71,53 @@ static void require_success(icai_call *call, int info, const char *task)
         icai_fail(call, ICA_ERR_NUMERIC, "%s failed (LAPACK's info is %d)", task, info);
 }
 
-typedef struct operand {
-    icai_mat matrix;
-    enum CBLAS_TRANSPOSE transpose;
-    int stride;
-} operand;
+/* The arguments of one routine, which runs under the lock and on the calling thread. */
+typedef struct routine {
+    void (*run)(struct routine *);
+    icai_mat in[2];
+    double *out[3];
+    int m, n;
+    double *work;
+    int *integer_work;
+    int work_size, integer_work_size;
+    int info;
+} routine;
 
-static operand operand_of(icai_call *call, icai_mat a)
+static void run_locked(void *arguments)
 {
-    if (a.row_stride == 1 && a.col_stride >= a.rows)
-        return (operand){a, CblasTrans, (int)a.col_stride};
-    if (a.col_stride != 1 || a.row_stride < a.cols)
-        a = icai_copy(call, a);
-    return (operand){a, CblasNoTrans, (int)a.row_stride};
+    routine *asked = arguments;
+    lock_blas();
+    asked->run(asked);
+    unlock_blas();
 }
 
-/* Whenever OpenBLAS has used its own threads, they spin for a tenth of a second on the cores that
- * the passes need, which can double a fit's time. It uses them for any product past this size, and
- * in dsyevd, dpotrf and dgesv at almost any. So small work goes to it in blocks, or to other
- * routines. */
-enum { UNTHREADED_SIDE = 64 };
-
-static int64_t block_side(icai_mat a, icai_mat b)
+/* Returns LAPACK's info. */
+static int run(icai_call *call, routine asked)
 {
-    return (double)a.rows * (double)a.cols * (double)b.cols < WORK_WORTH_BLAS_THREADS
-               ? UNTHREADED_SIDE
-               : INT32_MAX;
+    asked.work = icai_raw_scratch(call, asked.work_size, sizeof(double));
+    asked.integer_work = ICAI_NEW(call, int, asked.integer_work_size);
+    icai_on_calling_thread(call, run_locked, &asked);
+    return asked.info;
+}
+
+static bool is_by_columns(icai_mat a)
+{
+    return a.row_stride == 1 && a.col_stride >= a.rows;
+}
+
+static icai_mat operand(icai_call *call, icai_mat a)
+{
+    return is_by_columns(a) || (a.col_stride == 1 && a.row_stride >= a.cols) ? a
+                                                                             : icai_copy(call, a);
+}
+
+static void multiply(routine *r)
+{
+    icai_mat a = r->in[0], b = r->in[1];
+    cblas_dgemm(CblasRowMajor, is_by_columns(a) ? CblasTrans : CblasNoTrans,
+                is_by_columns(b) ? CblasTrans : CblasNoTrans, (int)a.rows, (int)b.cols, (int)a.cols,
+                1, a.values, (int)(is_by_columns(a) ? a.col_stride : a.row_stride), b.values,
+                (int)(is_by_columns(b) ? b.col_stride : b.row_stride), 0, r->out[0], (int)b.cols);
 }
 
 icai_mat icai_product(icai_call *call, icai_mat a, icai_mat b)
@@ -97,23 +125,28 @@ icai_mat icai_product(icai_call *call, icai_mat a, icai_mat b)
     icai_mat c = icai_zeros(call, a.rows, b.cols);
     if (c.rows == 0 || c.cols == 0 || a.cols == 0)
         return c;
-    operand left = operand_of(call, a), right = operand_of(call, b);
-    int64_t side = block_side(a, b);
-    lock_blas();
-    for (int64_t i = 0; i < c.rows; i += side)
-        for (int64_t j = 0; j < c.cols; j += side)
-            for (int64_t k = 0; k < a.cols; k += side)
-                cblas_dgemm(CblasRowMajor, left.transpose, right.transpose,
-                            (int)icai_min(side, c.rows - i), (int)icai_min(side, c.cols - j),
-                            (int)icai_min(side, a.cols - k), 1, &ICAI_AT(left.matrix, i, k),
-                            left.stride, &ICAI_AT(right.matrix, k, j), right.stride, 1,
-                            &ICAI_AT(c, i, j), (int)c.cols);
-    unlock_blas();
+    icai_mark mark = icai_here(call);
+    if ((double)a.rows * (double)a.cols * (double)b.cols < WORK_WORTH_BLAS_THREADS)
+        icai_multiply_small(call, a, b, c);
+    else
+        run(call, (routine){multiply, {operand(call, a), operand(call, b)}, .out = {c.values}});
+    icai_rewind(call, mark);
     return agreed(call, c);
 }
 
 /* LAPACK reads our rows as columns, so each routine below works on the transpose. Workspaces are
  * LAPACK's documented least, with room for blocks of 64 columns. */
+
+static void diagonalise(routine *r)
+{
+    double *band = r->in[0].values;
+    if (band)
+        dsbevd_("V", "L", &r->n, &(int){r->n - 1}, band, &r->n, r->out[0], r->out[1], &r->n,
+                r->work, &r->work_size, r->integer_work, &r->integer_work_size, &r->info, 1, 1);
+    else
+        dsyevd_("V", "L", &r->n, r->out[1], &r->n, r->out[0], r->work, &r->work_size,
+                r->integer_work, &r->integer_work_size, &r->info, 1, 1);
+}
 
 icai_eigen icai_eigen_of(icai_call *call, icai_mat symmetric)
 {
@@ -123,26 +156,28 @@ icai_eigen icai_eigen_of(icai_call *call, icai_mat symmetric)
         return eigen;
     icai_scale(eigen.vectors, -1);
     icai_mark mark = icai_here(call);
-    int n = (int)symmetric.rows, work_size = 1 + 64 * n + 2 * n * n, integers = 3 + 5 * n, info;
-    double *work = icai_raw_scratch(call, work_size, sizeof(double));
-    int *integer_work = ICAI_NEW(call, int, integers);
+    int n = (int)symmetric.rows;
     /* A full matrix is also a band matrix, whose columns begin on the diagonal. */
     icai_mat band = n <= UNTHREADED_SIDE ? icai_copy(call, eigen.vectors) : ICAI_NONE;
-    double *vectors = eigen.vectors.values, *values = eigen.values.values;
     for (int64_t i = 1; i < band.rows; i++)
         memmove(&ICAI_AT(band, i, 0), &ICAI_AT(band, i, i), (size_t)(n - i) * sizeof(double));
-    lock_blas();
-    if (band.values)
-        dsbevd_("V", "L", &n, &(int){n - 1}, band.values, &n, values, vectors, &n, work, &work_size,
-                integer_work, &integers, &info, 1, 1);
-    else
-        dsyevd_("V", "L", &n, vectors, &n, values, work, &work_size, integer_work, &integers, &info,
-                1, 1);
-    unlock_blas();
+    int info = run(call, (routine){diagonalise,
+                                   {band},
+                                   {eigen.values.values, eigen.vectors.values},
+                                   .n = n,
+                                   .work_size = 1 + 64 * n + 2 * n * n,
+                                   .integer_work_size = 3 + 5 * n});
     icai_rewind(call, mark);
     require_success(call, info, "an eigendecomposition");
     icai_scale(eigen.values, -1);
     return (icai_eigen){agreed(call, eigen.values), agreed(call, eigen.vectors)};
+}
+
+static void decompose(routine *r)
+{
+    int count = r->m < r->n ? r->m : r->n;
+    dgesdd_("S", &r->m, &r->n, r->in[0].values, &r->m, r->out[0], r->out[1], &r->m, r->out[2],
+            &count, r->work, &r->work_size, r->integer_work, &r->info, 1);
 }
 
 icai_svd icai_svd_of(icai_call *call, icai_mat a)
@@ -153,30 +188,31 @@ icai_svd icai_svd_of(icai_call *call, icai_mat a)
     if (count == 0)
         return svd;
     icai_mark mark = icai_here(call);
-    icai_mat copy = checked_copy(call, a);
-    int m = (int)a.cols, n = (int)a.rows, k = (int)count, info;
-    int work_size = 4 * k * k + 7 * k + 64 * (m + n);
-    double *work = icai_raw_scratch(call, work_size, sizeof(double));
-    int *integer_work = ICAI_NEW(call, int, 8 * count);
-    lock_blas();
-    dgesdd_("S", &m, &n, copy.values, &m, svd.values.values, svd.right.values, &m, svd.left.values,
-            &k, work, &work_size, integer_work, &info, 1);
-    unlock_blas();
+    int m = (int)a.cols, n = (int)a.rows, k = (int)count;
+    int info = run(call, (routine){decompose,
+                                   {checked_copy(call, a)},
+                                   {svd.values.values, svd.right.values, svd.left.values},
+                                   m,
+                                   n,
+                                   .work_size = 4 * k * k + 7 * k + 64 * (m + n),
+                                   .integer_work_size = 8 * k});
     icai_rewind(call, mark);
     require_success(call, info, "a singular value decomposition");
     return (icai_svd){agreed(call, svd.left), agreed(call, svd.values), agreed(call, svd.right)};
 }
 
+static void factor_and_invert(routine *r)
+{
+    dpotf2_("U", &r->n, r->out[0], &r->n, &r->info, 1);
+    if (r->info == 0)
+        dtrti2_("U", "N", &r->n, r->out[0], &r->n, &r->info, 1, 1);
+}
+
 icai_mat icai_inverse_cholesky(icai_call *call, icai_mat positive)
 {
     icai_mat factor = checked_copy(call, positive);
-    int n = (int)factor.rows, info = 0;
-    lock_blas();
-    if (n > 0)
-        dpotf2_("U", &n, factor.values, &n, &info, 1);
-    if (n > 0 && info == 0)
-        dtrti2_("U", "N", &n, factor.values, &n, &info, 1, 1);
-    unlock_blas();
+    int n = (int)factor.rows;
+    int info = n > 0 ? run(call, (routine){factor_and_invert, .out = {factor.values}, .n = n}) : 0;
     require_success(call, info, "a Cholesky factorisation");
     for (int64_t i = 0; i < n; i++)
         icai_fill(icai_col_range(icai_row(factor, i), i + 1, n - i - 1), 0);
@@ -189,14 +225,17 @@ icai_mat icai_solve(icai_call *call, icai_mat positive, icai_mat b)
     return icai_product(call, icai_transposed(half), icai_product(call, half, b));
 }
 
+static void factor_lu(routine *r)
+{
+    dgetf2_(&r->n, &r->n, r->out[0], &r->n, r->integer_work, &r->info);
+}
+
 double icai_log_determinant(icai_call *call, icai_mat a)
 {
     icai_mat factors = checked_copy(call, a);
-    int n = (int)a.rows, *pivots = ICAI_NEW(call, int, n), info;
-    lock_blas();
+    int n = (int)a.rows;
     if (n > 0)
-        dgetf2_(&n, &n, factors.values, &n, pivots, &info);
-    unlock_blas();
+        run(call, (routine){factor_lu, .out = {factors.values}, .n = n, .integer_work_size = n});
     double sum = 0;
     for (int64_t i = 0; i < n; i++)
         sum += log(fabs(ICAI_AT(factors, i, i)));

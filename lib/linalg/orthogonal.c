@@ -13,6 +13,15 @@ constexpr double LAST_STEP = 1e-7;
 /* The inverse root then leaves a D of about DBL_EPSILON / 1e-10, which two steps remove. */
 constexpr double LEAST_FOR_INVERSE_ROOT = 1e-10;
 
+/* On random matrices, steps take half the time of the inverse root at order 50, the same at 128,
+ * and twice at 384. */
+constexpr int64_t MOST_ROWS_FOR_STEPS = 128;
+
+/* The least singular value, over the largest, that the first steps are scaled for. Smaller ones
+ * grow 1.5 times in each plain step, so the limit on those serves down to 1e-6. */
+constexpr double FIRST_GUESS = 0.01;
+constexpr int MOST_STEPS = 30;
+
 double icai_distance_from_identity(icai_mat a)
 {
     double largest = 0;
@@ -55,42 +64,73 @@ icai_eigen icai_left_axes(icai_call *call, icai_mat a)
                         icai_transposed(svd.left)};
 }
 
-/* The largest sum of magnitudes in a row, which bounds every eigenvalue. */
-static double spectral_bound(icai_mat a)
+/* The largest sum of magnitudes in a row, which bounds every eigenvalue, of a - shift I. */
+static double spectral_bound(icai_mat a, double shift)
 {
     double largest = 0;
     for (int64_t i = 0; i < a.rows; i++) {
         double sum = 0;
         for (int64_t j = 0; j < a.cols; j++)
-            sum += fabs(ICAI_AT(a, i, j));
+            sum += fabs(ICAI_AT(a, i, j) - (i == j ? shift : 0));
         largest = sum > largest || isnan(sum) ? sum : largest;
     }
     return largest;
 }
 
-/* With D = a a' - I, the Newton-Schulz step a <- (I - D/2) a about squares D, for two products.
- * From further away, (a a')^-1/2 a comes near enough for that, unless it is so singular as to need
- * the SVD. */
+/* Leaves the singular vectors, and takes each singular value s to f s (3 - f^2 s^2) / 2. */
+static icai_mat newton_schulz(icai_call *call, icai_mat a, icai_mat gram, double f)
+{
+    icai_mat factor = icai_scaled(call, gram, -f * f * f / 2);
+    for (int64_t i = 0; i < factor.rows; i++)
+        ICAI_AT(factor, i, i) += 3 * f / 2;
+    return icai_product(call, factor, a);
+}
+
+/* (a a')^-1/2 a, which is nearly orthonormal. False if `a` is too singular for that. */
+static bool approach_by_root(icai_call *call, icai_mat gram, icai_mat a)
+{
+    icai_eigen eigen = icai_eigen_of(call, gram);
+    if (icai_count_above(eigen.values, LEAST_FOR_INVERSE_ROOT * eigen.values.values[0]) < a.rows)
+        return false;
+    icai_assign(a, icai_product(call, icai_inverse_root(call, eigen), a));
+    return true;
+}
+
+/* The same by products alone, which workers can do side by side. Steps that are scaled for singular
+ * values from `least` to 1 raise that bound up to 2.6 times each (Chen and Chow 2014). */
+static bool approach_by_steps(icai_call *call, icai_mat gram, icai_mat a)
+{
+    double largest = spectral_bound(gram, 0);
+    if (!isnormal(largest))
+        return false;
+    icai_scale(a, 1 / sqrt(largest));
+    for (double least = FIRST_GUESS; least < NEAR_ENOUGH;) {
+        icai_mark mark = icai_here(call);
+        double f = sqrt(3 / (1 + least + least * least));
+        icai_assign(a, newton_schulz(call, a, icai_product_t(call, a, a), f));
+        least = f * least * (3 - icai_square(f * least)) / 2;
+        icai_rewind(call, mark);
+    }
+    return true;
+}
+
+/* With D = a a' - I, a plain Newton-Schulz step about squares D, for two products. The SVD is left
+ * to matrices that are nearly singular. */
 icai_mat icai_orthonormal(icai_call *call, icai_mat a)
 {
-    for (bool factored = false;;) {
-        icai_mat gram = icai_product_t(call, a, a),
-                 excess = icai_plus(call, gram, -1, icai_identity(call, a.rows));
-        double bound = spectral_bound(excess);
-        if (bound < NEAR_ENOUGH) {
-            a = icai_plus(call, a, -0.5, icai_product(call, excess, a));
-            if (bound < LAST_STEP)
-                return a;
-            continue;
-        }
-        if (factored)
+    icai_mat result = icai_copy(call, a);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        icai_mark mark = icai_here(call);
+        icai_mat gram = icai_product_t(call, result, result);
+        double excess = spectral_bound(gram, 1);
+        if (step > 0 || excess < NEAR_ENOUGH)
+            icai_assign(result, newton_schulz(call, result, gram, 1));
+        else if (!(a.rows > MOST_ROWS_FOR_STEPS ? approach_by_root : approach_by_steps)(call, gram,
+                                                                                        result))
             break;
-        icai_eigen eigen = icai_eigen_of(call, gram);
-        if (icai_count_above(eigen.values, LEAST_FOR_INVERSE_ROOT * eigen.values.values[0]) <
-            a.rows)
-            break;
-        a = icai_product(call, icai_inverse_root(call, eigen), a);
-        factored = true;
+        icai_rewind(call, mark);
+        if (excess < LAST_STEP)
+            return result;
     }
     icai_svd svd = icai_svd_of(call, a);
     return icai_product(call, svd.left, svd.right);

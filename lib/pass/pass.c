@@ -9,12 +9,8 @@
 #include <math.h>
 #include <sched.h>
 
-/* Operations that repay starting a thread, and that repay handing it a part of one pass. A call
- * is expected to last as long again as it has, and a few more passes. On two threads, fits of 1
- * to 10 ms take as long at a third of this, and up to a tenth longer at three times it. */
-constexpr double WORK_TO_START_A_THREAD = 6e7;
-
-/* On two threads, a third or three times this makes no measurable difference. */
+/* Operations that repay handing a thread a part of one pass. On two threads, a third or three
+ * times this makes no measurable difference. */
 constexpr double WORK_TO_SHARE = 3e5;
 
 /* Of a batch from a reader: two of them fit in a shared cache. */
@@ -247,8 +243,9 @@ static int64_t workers_for(icai_call *call, const icai_pass *pass, int64_t width
     enum { WORK_TO_LOAD = 24 };
     double work = (double)count * (double)(pass->work + WORK_TO_LOAD * (width + 1));
     call->work += work;
+    /* A call is expected to last as long again as it has, and a few more passes. */
     double useful =
-        fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / WORK_TO_START_A_THREAD);
+        fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / ICAI_WORK_TO_START_A_THREAD);
     return icai_start_workers(
         call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
 }

@@ -52,8 +52,24 @@ static void products(icai_call *call, generator *random, int size)
     }
 }
 
+/* Past one block of the kernel's on each side in turn, and then large enough for the BLAS. */
+static void long_products(icai_call *call, void *)
+{
+    static const int shapes[][3] = {
+        {400, 9, 20}, {20, 400, 9}, {9, 20, 400}, {1, 9, 400}, {740, 740, 740}};
+    generator random = {2};
+    for (int i = 0; i < COUNT(shapes); i++) {
+        matrix a = random_normals(&random, shapes[i][0], shapes[i][1]);
+        matrix b = transposed(random_normals(&random, shapes[i][2], shapes[i][1]));
+        matrix probe = random_normals(&random, b.cols, 2);
+        assert_matrix_near(product(outside(icai_product(call, inside(a), inside(b))), probe),
+                           product(a, product(b, probe)), 1e-10);
+    }
+}
+
 TEST(products_of_blocks_and_transposes_match_a_plain_loop)
 {
+    assert_ok(icai_run(context(), "test", ICAI_LOCAL, long_products, nullptr));
     assert_holds(products);
 }
 
@@ -125,8 +141,26 @@ static void nearest_rotations(icai_call *call, generator *random, int size)
     assert_orthonormal_rows(outside(icai_orthonormal(call, inside(filled(size, size, 1)))));
 }
 
+/* U diag(s) V has the nearest rotation U V, whatever its size and however the s spread. */
+static void spread_rotations(icai_call *call, void *)
+{
+    generator random = {3};
+    for (int size = 5; size <= 130; size += 125) {
+        matrix u = random_rotation(&random, size), v = random_rotation(&random, size);
+        for (int digits = 0; digits <= 8; digits += 4) {
+            matrix spread = zeros(1, size);
+            for (int i = 0; i < size; i++)
+                *at(spread, 0, i) = pow(10, 20 - digits * i / (size - 1.0));
+            matrix found = outside(icai_orthonormal(call, inside(product(times(u, spread), v))));
+            assert_orthonormal_rows(found);
+            assert_matrix_near(found, product(u, v), 1e-7);
+        }
+    }
+}
+
 TEST(orthonormalising_gives_the_nearest_rotation_from_near_and_far)
 {
+    assert_ok(icai_run(context(), "test", ICAI_LOCAL, spread_rotations, nullptr));
     assert_holds(nearest_rotations);
 }
 

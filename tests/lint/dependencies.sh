@@ -3,7 +3,7 @@
 # listed before it. A module is x.c with x.h, or a Python file. Run from the project's root.
 set -euo pipefail
 
-layers='lib/core lib/linalg lib/kernels lib/pass lib/model lib/stages lib/stages/projection
+layers='lib/core lib/kernels lib/linalg lib/pass lib/model lib/stages lib/stages/projection
     lib/stages/clustering lib/stages/rotation
     cli/base cli/data cli/reading cli/writing cli/report cli/verbs cli'
 
