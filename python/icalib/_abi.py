@@ -23,6 +23,7 @@ Floats = NDArray[np.floating[Any]]
 
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.float32): 1, np.dtype(np.float64): 2}
 STAGE_ROTATION = 2
+SUBJECT_ROWS, SUBJECT_COLUMNS, SUBJECT_COMPONENTS = range(3)
 
 
 class Matrix(Structure):
@@ -140,6 +141,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "array_at": (POINTER(Array), c_int64),
     "flag_name": (c_char_p, c_uint32),
     "flag_text": (c_char_p, c_uint32),
+    "flag_array": (c_char_p, c_uint32, c_int),
     "data_free": (None, _DATA),
     "model_free": (None, _MODEL),
     "model_variables": (c_int64, _MODEL),

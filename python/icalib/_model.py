@@ -118,7 +118,7 @@ class Model:
     @property
     def flags(self) -> dict[str, str]:
         """Reasons not to trust the fit: each flag's name and what it means."""
-        return flags_in(lib.ica_model_flags(self.handle))
+        return {flag.name: flag.text for flag in flags_in(lib.ica_model_flags(self.handle))}
 
     @property
     def names(self) -> list[str] | None:

@@ -83,12 +83,25 @@ def refuse_if_unread(key: str, stages: tuple[str, ...], name: str) -> None:
         )
 
 
-def flags_in(bits: int) -> dict[str, str]:
-    """The name and the meaning of each flag in a set of ``ica_flag`` bits."""
-    return dict([_flag(1 << place) for place in range(bits.bit_length()) if bits >> place & 1])
+class Flag(NamedTuple):
+    """One of the library's flags."""
+
+    bit: int
+    name: str
+    text: str
+
+    def array(self, subject: int) -> str | None:
+        """The array that says which rows, columns or components the flag is about, if any."""
+        name = lib.ica_flag_array(self.bit, subject)
+        return name.decode() if name else None
 
 
-def _flag(bit: int) -> tuple[str, str]:
+def flags_in(bits: int) -> list[Flag]:
+    """Each flag in a set of ``ica_flag`` bits."""
+    return [_flag(1 << place) for place in range(bits.bit_length()) if bits >> place & 1]
+
+
+def _flag(bit: int) -> Flag:
     if name := lib.ica_flag_name(bit):
-        return name.decode(), lib.ica_flag_text(bit).decode()
-    return f"flag_{bit}", "A newer release raised this flag."
+        return Flag(bit, name.decode(), lib.ica_flag_text(bit).decode())
+    return Flag(bit, f"flag_{bit}", "A newer release raised this flag.")

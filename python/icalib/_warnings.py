@@ -8,11 +8,12 @@ from traceback import walk_stack
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from ._abi import SUBJECT_COLUMNS, SUBJECT_COMPONENTS, SUBJECT_ROWS, Floats, lib
 from ._model import Model
-from ._tables import flags_in
+from ._tables import Flag, flags_in
 
-# The arrays that say which components a flag is about. Any other flag names its clusters.
-_COMPONENT_ARRAYS = {"gaussian": "gaussian_like", "unsuited_nonlinearity": "unsuited"}
+# Enough to find the fault, in a line or two. The model's array has them all.
+_MOST_SHOWN = 5
 
 
 class ICAWarning(Warning):
@@ -31,25 +32,55 @@ def warn(message: str, category: type[Warning] = ICAWarning) -> None:
 
 def warn_of_flags(model: Model, subject: str) -> None:
     """Give each of a model's flags as a warning."""
-    for name, text in model.flags.items():
-        if name == "not_converged":
+    for flag in flags_in(lib.ica_model_flags(model.handle)):
+        places = [*_rows(model, flag), *_columns(model, flag), *_components(model, flag)]
+        text = f"{flag.text} ({'; '.join(places)})" if places else flag.text
+        if flag.name == "not_converged":
             warn(f"{subject} did not converge. {text}", ConvergenceWarning)
         else:
-            warn(f"{subject}: {text}{_location(model, name)}")
+            warn(f"{subject}: {text}")
 
 
-def _location(model: Model, flag: str) -> str:
-    """Which clusters and components a flag is about, in brackets."""
-    if flag == "fewer_components":
-        return f" (it has {', '.join(map(str, model.n_components))})"
-    clusters = [
-        c for c in range(model.n_clusters) if flag in flags_in(int(model["flags", c].item()))
+def _array(model: Model, flag: Flag, subject: int, cluster: int = 0) -> Floats:
+    array = model.get(name, cluster) if (name := flag.array(subject)) else None
+    return np.empty((0, 0)) if array is None else array
+
+
+def _rows(model: Model, flag: Flag) -> list[str]:
+    stretches = _array(model, flag, SUBJECT_ROWS).astype(np.int64)
+    shown = [
+        f"{first} to {first + length - 1}" if length > 1 else str(first)
+        for first, length in stretches[:_MOST_SHOWN]
     ]
-    if flag not in _COMPONENT_ARRAYS:
-        return "" if len(clusters) == model.n_clusters else f" (clusters {clusters})"
+    if not shown:
+        return []
+    return [f"rows {', '.join(shown)}{_and_more(stretches[_MOST_SHOWN:, 1].sum())}"]
+
+
+def _columns(model: Model, flag: Flag) -> list[str]:
+    columns = np.flatnonzero(_array(model, flag, SUBJECT_COLUMNS))
+    if not len(columns):
+        return []
+    names = model.names or [
+        *(f"X[:, {column}]" for column in range(model.n_features)),
+        *(f"y[:, {column}]" for column in range(model.n_criteria)),
+    ]
+    shown = ", ".join(names[column] for column in columns[:_MOST_SHOWN])
+    return [f"columns {shown}{_and_more(len(columns[_MOST_SHOWN:]))}"]
+
+
+def _components(model: Model, flag: Flag) -> list[str]:
+    """The components concerned or, failing that, the clusters."""
+    if flag.name == "fewer_components":
+        return [f"it has {', '.join(map(str, model.n_components))}"]
+    clusters = [c for c in range(model.n_clusters) if int(model["flags", c].item()) & flag.bit]
     places = [
-        f"components {np.flatnonzero(model[_COMPONENT_ARRAYS[flag], cluster]).tolist()}"
-        + (f" of cluster {cluster}" if model.n_clusters > 1 else "")
+        f"components {components}" + (f" of cluster {cluster}" if model.n_clusters > 1 else "")
         for cluster in clusters
+        if (components := np.flatnonzero(_array(model, flag, SUBJECT_COMPONENTS, cluster)).tolist())
     ]
-    return f" ({'; '.join(places)})"
+    return places or ([f"clusters {clusters}"] if len(clusters) < model.n_clusters else [])
+
+
+def _and_more(count: int) -> str:
+    return f" and {count} more" if count else ""

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import kurtosis
@@ -240,3 +241,23 @@ def test_optional_packages_load_only_on_use(child_environment):
     program = "import sys, icalib; print({'mne', 'matplotlib', 'tqdm', 'mpi4py'} & {*sys.modules})"
     output = subprocess.check_output([sys.executable, "-c", program], env=child_environment)
     assert output == b"set()\n"
+
+
+@pytest.mark.parametrize(("names", "column"), [(None, r"X\[:, 2\]"), (list("abcd"), "c")])
+def test_a_warning_says_which_rows_and_columns(names, column, monkeypatch):
+    X, _ = mixture()
+    X[10, 2] = -99999
+    arrays = {
+        "rows": np.array([[10.0, 3], *([row, 1] for row in range(100, 800, 100))]),
+        "columns": np.eye(4)[[2]],
+    }
+    get = icalib.Model.get
+
+    def with_more_faults(model, name, cluster=0):
+        flagged = name.startswith(("dominant_", "outlier_"))
+        return arrays[name.partition("_")[2]] if flagged else get(model, name, cluster)
+
+    monkeypatch.setattr(icalib.Model, "get", with_more_faults)
+    rows = "rows 10 to 12, 100, 200, 300, 400 and 3 more"
+    with pytest.warns(icalib.ICAWarning, match=rf"\({rows}; columns {column}\)"):
+        icalib.Whitening().fit(pd.DataFrame(X, columns=names))

@@ -93,7 +93,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
         self._adopt(model.with_names(names) if names else model, dtype, rows.flat_y)
         self._remember_columns(*labels_and_categories(rows))
         self._finish(rows)
-        warn_of_flags(model, name)
+        warn_of_flags(self._model, name)
         return rows
 
     def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:
