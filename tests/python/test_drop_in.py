@@ -189,3 +189,13 @@ def test_edited_matrices_treat_gaps_and_bad_indices_as_the_model_does():
     with warnings.catch_warnings(action="error"):
         sources = ica.set_params(options={"missing": "drop"}).transform(X)
     assert np.isnan(sources).sum(axis=1).tolist() == [4 * (row == 5) for row in range(len(X))]
+
+
+def test_parallel_converges_within_the_iterations_that_programs_allow_scikit_learn():
+    """tedana allows 500, and fits again after any failure. Most of its components are weak."""
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.laplace(size=(5000, 5)), rng.standard_t(60, size=(5000, 20))])
+    shared = {"max_iter": 300, "random_state": 0}
+    with warnings.catch_warnings(action="ignore"):
+        assert not icalib.FastICA(algorithm="symmetric", **shared).fit(X).converged_
+        assert icalib.FastICA(algorithm="parallel", **shared).fit(X).converged_

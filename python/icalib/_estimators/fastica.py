@@ -36,9 +36,10 @@ class FastICA(Rotation):
     ----------
     n_components : int, optional
         By default the rank of X, which it never exceeds.
-    algorithm : {"auto", "parallel", "deflation"}
-        "parallel" and "deflation" are the fixed-point iterations. "auto" reaches the answers of
-        "parallel" by a faster and surer way.
+    algorithm : {"auto", "parallel", "symmetric", "deflation"}
+        "symmetric" and "deflation" are the fixed-point iterations. "auto" reaches the answers of
+        "symmetric" by a faster and surer way. "parallel" is "symmetric" with `w_init` or
+        ``tol=0``, where it takes scikit-learn's very steps, and otherwise "auto".
     whiten : {"unit-variance", "arbitrary-variance", False}
         The sources get variance 1, or length 1 over the fitted rows. False says that X is already
         white: ``components_`` is then orthogonal, ``mean_`` is 0, and `n_components` is ignored.
@@ -100,6 +101,10 @@ class FastICA(Rotation):
         if self.whiten_solver not in ("svd", "eigh"):
             raise ValueError("whiten_solver must be 'svd' or 'eigh'")
         options = super()._options(has_criteria)
+        # Programs pair "parallel" with a max_iter that suits scikit-learn's looser test. The
+        # fixed-point iteration can need over ten times as many steps to pass ours; "auto" does not.
+        if self.algorithm == "parallel" and self.w_init is None and self.tol != 0:
+            options["algorithm"] = "auto"
         if self.fun_args:
             if self.fun_args.keys() != {"alpha"}:
                 raise ValueError(f"fun_args takes only 'alpha', not {list(self.fun_args)}")

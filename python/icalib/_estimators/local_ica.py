@@ -27,7 +27,7 @@ class LocalICA(Predictor, Clustered):
     rotation : str
         Any rotation in `icalib.describe_stages`, such as "fastica" or "infomax".
     fun, algorithm
-        As for `FastICA`.
+        As for `FastICA`, but "parallel" is always "symmetric".
     degree : int
         Above 1, `predict` uses polynomials of this degree in each component (switching projection
         pursuit regression).
