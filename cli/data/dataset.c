@@ -1,6 +1,20 @@
 #include "data/dataset.h"
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Two huge pages of x86-64, so that a block holds at least one whole. */
+constexpr size_t LEAST_HUGE_BYTES = 4 << 20;
+
+/* Filling fresh memory costs a fault for each page, and many systems give huge pages only on
+ * request. */
+static void advise_huge_pages(void *block, size_t bytes)
+{
+    size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    if (bytes >= LEAST_HUGE_BYTES)
+        (void)madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
+}
 
 bool dataset_reserve(cli_dataset *data, int64_t capacity, GError **error)
 {
@@ -11,6 +25,7 @@ bool dataset_reserve(cli_dataset *data, int64_t capacity, GError **error)
                     " values",
                     capacity, data->width);
     data->values = values;
+    advise_huge_pages(values, capacity * data->width * sizeof(double));
     return true;
 }
 

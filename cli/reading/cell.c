@@ -24,9 +24,9 @@ static const char *const marks_for_none[] = {"-",         "--",   "---",  "–",
 
 static bool is_among(const char *text, const char *const *marks)
 {
+    /* Most texts differ from a mark in their first byte, beyond the bit for letter case. */
     for (; *marks; marks++)
-        if (g_ascii_tolower(**marks) == g_ascii_tolower(*text) &&
-            g_ascii_strcasecmp(text, *marks) == 0)
+        if ((**marks | 0x20) == (*text | 0x20) && g_ascii_strcasecmp(text, *marks) == 0)
             return true;
     return false;
 }
@@ -173,7 +173,10 @@ cell_kind cell_kind_of(const char *text)
 {
     double value;
     char unit[UNIT_BYTES];
-    cell_kind kind = cell_read(text, strlen(text), DECIMAL_UNKNOWN, &value);
+    size_t length = strlen(text);
+    if (number_from_text(text, length, &value) && isfinite(value))
+        return CELL_NUMBER;
+    cell_kind kind = cell_read(text, length, DECIMAL_UNKNOWN, &value);
     if (kind != CELL_TEXT)
         return kind == CELL_AMBIGUOUS ? CELL_NUMBER : kind;
     if (cell_read_amount(text, DECIMAL_UNKNOWN, &value, unit) == CELL_TEXT)

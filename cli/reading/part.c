@@ -40,6 +40,8 @@ static double read_number(record_reader *reader, const cli_column *column, const
     char unit[UNIT_BYTES] = "";
     double value = NAN;
     cell_kind kind = cell_read(text, length, plan->dialect.mark, &value);
+    if (kind == CELL_NUMBER && !*usual && column->role != ROLE_WEIGHT)
+        return value;
     if (kind == CELL_TEXT && (*usual || cell_kind_of(text) == CELL_AMOUNT))
         kind = cell_read_amount(text, plan->dialect.mark, &value, unit);
     if (kind == CELL_MISSING || (kind == CELL_TEXT && cell_kind_of(text) == CELL_NONE))
@@ -128,14 +130,37 @@ static void take_any_cell(record_reader *reader, const char *text, size_t length
     part->row_has_gap |= isnan(*value);
 }
 
+/* Up to 15 digits and a power of ten are exact as doubles, so their quotient is correctly rounded.
+ * It takes half the time of the general conversion. A mark counts only if the table's is known. */
+static bool read_short(const char *text, size_t length, decimal_mark mark, double *value)
+{
+    static const double tens[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    const char *end = text + length, *first = text + (*text == '-'), *at = first;
+    if (end - first > (ptrdiff_t)G_N_ELEMENTS(tens))
+        return false;
+    int64_t digits = 0;
+    for (; *at >= '0' && *at <= '9'; at++)
+        digits = 10 * digits + (*at - '0');
+    if (at == first)
+        return false;
+    at += mark != DECIMAL_UNKNOWN && *at == (mark == DECIMAL_POINT ? '.' : ',');
+    ptrdiff_t decimals = end - at;
+    for (; *at >= '0' && *at <= '9'; at++)
+        digits = 10 * digits + (*at - '0');
+    *value = copysign((double)digits / tens[decimals], first > text ? -1 : 1);
+    return at == end;
+}
+
 /* Most of the time goes on plain numbers, so they have a way of their own. */
 static void take_cell(record_reader *reader, const char *text, size_t length)
 {
     const cli_part *part = reader->user;
     if (part->plan->plain[reader->cell]) {
         double *value = &part->row[part->plan->destinations[reader->cell]];
-        if (number_from_text(text, length, value) && isfinite(*value) &&
-            (part->plan->dialect.mark == DECIMAL_POINT || !memchr(text, '.', length)))
+        decimal_mark mark = part->plan->dialect.mark;
+        if (read_short(text, length, mark, value) ||
+            (mark == DECIMAL_POINT && number_from_text(text, length, value) && isfinite(*value)))
             return;
     }
     take_any_cell(reader, text, length);

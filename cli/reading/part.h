@@ -16,7 +16,7 @@ typedef struct cli_plan {
     const GArray *headings;
     GPtrArray *columns;
     int destinations[MAX_COLUMNS]; /* by position in the file */
-    bool plain[MAX_COLUMNS];       /* a finite number in C's notation needs no further look */
+    bool plain[MAX_COLUMNS];       /* a finite number needs no further look */
     int least_cells;
     atomic_bool failed;
 } cli_plan;

@@ -177,8 +177,7 @@ static const char *other_content(const cli_column *column, column_view view, col
         return "dates or times";
     if (text_matches(id_name, column->name) && are_multiples(view, 1))
         return "identifiers";
-    bool clock_like = ordered || ticks(view);
-    if (clock_like && text_matches(time_name, column->name))
+    if (text_matches(time_name, column->name) && (ordered || ticks(view)))
         return "times";
     if (text_matches(counter_name, column->name) &&
         (ordered || are_row_numbers(column, view, SPARSEST_ROW_NUMBERS)))

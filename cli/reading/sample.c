@@ -1,6 +1,7 @@
 #include "reading/sample.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A sample ends at SAMPLE_ROWS, or sooner in a wide table, but has LEAST_ROWS if the table does. */
@@ -119,6 +120,9 @@ static bool reads_with(const char *text, decimal_mark mark, double *value)
             cell_read_amount(text, mark, value, unit) == CELL_NUMBER);
 }
 
+/* A lead that titles and typos cannot give, past which the rest of the sample is not weighed. */
+constexpr int SETTLED_LEAD = 1000;
+
 /* What the numbers of a sample say about its decimal mark. */
 typedef struct mark_evidence {
     int64_t lead_of_points; /* numbers that need a point, less those that need a comma */
@@ -143,6 +147,8 @@ static mark_evidence weigh_marks(const cli_sample *sample)
             bool comma = reads_with(text, DECIMAL_COMMA, &value),
                  point = reads_with(text, DECIMAL_POINT, &value);
             evidence.lead_of_points += point - comma;
+            if (llabs(evidence.lead_of_points) > SETTLED_LEAD)
+                return evidence;
             if (!point || !comma)
                 continue;
             bool pointed = strchr(text, '.');

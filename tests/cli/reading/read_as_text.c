@@ -25,6 +25,7 @@ char *read_as_text(const char *table, size_t size, read_flags flags)
     g_set_printerr_handler(discard);
     const char *lists[][2] = {{flags.ignore}, {flags.categorical}, {flags.weights}, {flags.na}};
     cli_dialect dialect = {
+        .separator = flags.separator,
         .mark = flags.mark,
         .header_line = flags.header_line == 0 ? HEADER_UNKNOWN : MAX(flags.header_line, 0),
         .footer_lines = flags.footer_lines == 0 ? FOOTER_UNKNOWN : MAX(flags.footer_lines, 0),

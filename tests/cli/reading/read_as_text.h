@@ -8,6 +8,7 @@
 typedef struct read_flags {
     const char *ignore, *categorical, *weights;
     int64_t header_line; /* 0 to find it, and -1 for none */
+    char separator;
     decimal_mark mark;
     const char *encoding, *na;
     int64_t footer_lines; /* 0 to find them, and -1 for none */

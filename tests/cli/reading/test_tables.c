@@ -1,6 +1,8 @@
 #include "read_as_text.h"
 #include "support.h"
 
+#include "base/number.h"
+
 typedef struct example {
     const char *what, *table, *expected;
     read_flags flags;
@@ -243,6 +245,27 @@ TEST(a_doubtful_table_is_refused_with_the_line_and_the_cause)
     check(examples, G_N_ELEMENTS(examples), true);
 }
 
+TEST(numbers_of_every_length_are_rounded_as_strtod_rounds_them)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) table = g_string_new("x\n");
+    g_autoptr(GString) expected = g_string_new("x");
+    for (int row = 0; row < 20000; row++) {
+        char text[NUMBER_TEXT_BYTES];
+        double size = pow(10, g_rand_int_range(random, -3, 9));
+        (void)snprintf(text, sizeof text, "%.*f", row % 18,
+                       size * g_rand_double_range(random, -1, 1));
+        g_string_append_printf(table, "%s\n", text);
+        number_to_text(strtod(text, nullptr), text);
+        g_string_append_printf(expected, " | %s", text);
+    }
+    for (decimal_mark mark = DECIMAL_POINT; mark <= DECIMAL_COMMA; mark++) {
+        g_strdelimit(table->str, ".", mark == DECIMAL_POINT ? '.' : ',');
+        read_flags flags = {.separator = ';', .mark = mark};
+        check(&(example){"a column of numbers", table->str, expected->str, flags}, 1, false);
+    }
+}
+
 /* `head`, then `count` pieces made from a number by `format`, then a line end. */
 static void check_limit(const char *head, const char *format, int count, const char *refusal)
 {
@@ -269,6 +292,7 @@ int main(void)
         LISTED(every_way_to_save_a_table_gives_the_same_rows),
         LISTED(columns_become_what_their_cells_and_the_flags_say),
         LISTED(a_doubtful_table_is_refused_with_the_line_and_the_cause),
+        LISTED(numbers_of_every_length_are_rounded_as_strtod_rounds_them),
         LISTED(input_is_read_up_to_each_limit_and_refused_past_it),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
