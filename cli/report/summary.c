@@ -95,6 +95,9 @@ static GString *describe_data(const cli_report *report)
                                criteria == 1 ? "criterion" : "criteria");
     if (dropped > 0)
         g_string_append_printf(text, "; %.0f more dropped for missing values", dropped);
+    double outliers = report_value(report, 0, "outliers");
+    if (outliers > 0)
+        g_string_append_printf(text, "; %.0f more left out as outliers", outliers);
     return text;
 }
 

@@ -5,12 +5,58 @@
 
 #include <stdio.h>
 
-/* Appends the clusters, and where the model says so the components, that a flag concerns. */
-static void append_places(const cli_report *report, uint32_t flag, GString *text)
+/* About a line of the report. */
+constexpr guint PLACES_TO_LIST = 8;
+
+/* Empty if the flag is not about that subject, or the model does not say. */
+static GArray *concerned(const cli_report *report, int64_t cluster, uint32_t flag,
+                         ica_subject subject)
 {
-    const char *array = flag == ICA_FLAG_GAUSSIAN                ? "gaussian_like"
-                        : flag == ICA_FLAG_UNSUITED_NONLINEARITY ? "unsuited"
-                                                                 : nullptr;
+    const char *name = ica_flag_array(flag, subject);
+    return name ? report_array(report, cluster, name) : g_array_new(FALSE, FALSE, sizeof(double));
+}
+
+/* Rows count from 1, as components do. */
+static void append_rows(const cli_report *report, uint32_t flag, GString *text)
+{
+    g_autoptr(GArray) stretches = concerned(report, 0, flag, ICA_SUBJECT_ROWS);
+    guint count = stretches->len / 2;
+    double unlisted = 0;
+    for (guint i = 0; i < count; i++) {
+        double first = value_at(stretches, i), length = value_at(stretches, count + i);
+        if (i >= PLACES_TO_LIST) {
+            unlisted += length;
+            continue;
+        }
+        g_string_append_printf(text, "%s %.0f",
+                               i > 0                     ? ","
+                               : count > 1 || length > 1 ? " (data rows"
+                                                         : " (data row",
+                               first + 1);
+        if (length > 1)
+            g_string_append_printf(text, "-%.0f", first + length);
+    }
+    if (unlisted > 0)
+        g_string_append_printf(text, " and %.0f more", unlisted);
+    g_string_append(text, count > 0 ? ")" : "");
+}
+
+static void append_columns(const cli_report *report, uint32_t flag, GString *text)
+{
+    g_autoptr(GArray) marks = concerned(report, 0, flag, ICA_SUBJECT_COLUMNS);
+    guint count = 0;
+    for (guint i = 0; i < MIN(marks->len, report->names->len); i++)
+        if (value_at(marks, i) != 0 && count++ < PLACES_TO_LIST)
+            g_string_append_printf(text, "%s %s", count > 1 ? "," : " (in",
+                                   (char *)report->names->pdata[i]);
+    if (count > PLACES_TO_LIST)
+        g_string_append_printf(text, " and %u more", count - PLACES_TO_LIST);
+    g_string_append(text, count > 0 ? ")" : "");
+}
+
+/* Each cluster that has the flag, with the components that it concerns there. */
+static void append_clusters(const cli_report *report, uint32_t flag, GString *text)
+{
     for (int64_t cluster = 0; cluster < report->clusters; cluster++) {
         double flags = report_value(report, cluster, "flags");
         if (!(flags >= 0 && flags <= UINT32_MAX && (uint32_t)flags & flag))
@@ -18,8 +64,8 @@ static void append_places(const cli_report *report, uint32_t flag, GString *text
         g_autoptr(GString) place = g_string_new(nullptr);
         if (report->clusters > 1)
             g_string_printf(place, "cluster %" G_GINT64_FORMAT, cluster + 1);
-        g_autoptr(GArray) marks = array ? report_array(report, cluster, array) : nullptr;
-        for (guint k = 0; marks && k < marks->len; k++) {
+        g_autoptr(GArray) marks = concerned(report, cluster, flag, ICA_SUBJECT_COMPONENTS);
+        for (guint k = 0; k < marks->len; k++) {
             g_autofree char *name = component_name(report->model, k);
             if (value_at(marks, k) != 0)
                 g_string_append_printf(place, "%s%s", place->len ? ", " : "", name);
@@ -38,7 +84,9 @@ void print_warnings(const cli_report *report)
             continue;
         const char *sentence = ica_flag_text(flag);
         g_autoptr(GString) text = g_string_new(sentence ? sentence : "One from a later release.");
-        append_places(report, flag, text);
+        append_rows(report, flag, text);
+        append_columns(report, flag, text);
+        append_clusters(report, flag, text);
         printf("- ");
         text_print_wrapped(text->str, 2);
     }

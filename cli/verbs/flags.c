@@ -19,7 +19,9 @@ static const cli_flag own_flags[FLAGS] = {
                         "The variables. Default: every column that no other flag takes."},
     [CHOSEN_CRITERIA] = {"criteria", "COLUMNS", VERB_FIT,
                          "External criteria, which the components should relate to."},
-    [CHOSEN_WEIGHTS] = {"weights", "COLUMN", VERB_FIT, "How many times each row counts."},
+    [CHOSEN_WEIGHTS] =
+        {"weights", "COLUMN", VERB_FIT,
+         "How much each row counts. Add --frequency-weights if they are counts of equal rows."},
     [CHOSEN_IGNORE] = {"ignore", "COLUMNS", READERS, "Columns to leave out."},
     [CHOSEN_CATEGORICAL] = {"categorical", "COLUMNS", VERB_FIT,
                             "Columns whose numbers are categories. Words need no flag."},
