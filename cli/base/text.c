@@ -35,7 +35,8 @@ bool text_matches(const char *pattern, const char *text)
         compiled = g_hash_table_new(nullptr, nullptr);
     GRegex *regex = g_hash_table_lookup(compiled, pattern);
     if (!regex) {
-        regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, nullptr);
+        g_autofree char *caseless = g_strconcat("(?i)", pattern, nullptr);
+        regex = g_regex_new(caseless, G_REGEX_RAW, 0, nullptr);
         g_hash_table_insert(compiled, (char *)pattern, regex);
     }
     return g_regex_match(regex, text, 0, nullptr);

@@ -24,8 +24,8 @@ static bool lacks_bytes(SNDFILE *file)
     char log[4096] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
     g_autoptr(GRegex) sizes = g_regex_new(
-        "^ *(?:(data|SSND|data size)|RIF[FX]|riff size|FORM) *: (\\d+) \\(should be (\\d+)",
-        G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
+        "(?im)^ *(?:(data|SSND|data size)|RIF[FX]|riff size|FORM) *: (\\d+) \\(should be (\\d+)",
+        G_REGEX_RAW, 0, nullptr);
     g_autoptr(GMatchInfo) match = nullptr;
     for (g_regex_match(sizes, log, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, nullptr)) {

@@ -5,9 +5,7 @@
 
 #include "data/dataset.h"
 #include "reading/dialect.h"
-
-/* Fewer rows than this could count upwards, or end in their sum, by chance. */
-constexpr int64_t ROWS_FOR_A_PATTERN = 8;
+#include "reading/patterns.h"
 
 /* For a fit. It takes counters off the list and out of the rows. */
 [[nodiscard]] bool review_columns(GPtrArray *columns, cli_dataset *data, bool as_is,

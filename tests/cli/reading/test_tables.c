@@ -194,6 +194,19 @@ TEST(a_doubtful_table_is_refused_with_the_line_and_the_cause)
                 0),
         EXAMPLE("two currencies", "a,b\n1,$5\n2,€6\n4,$7\n", "\"€6\" has another unit", 0),
         EXAMPLE("two units", "a,b\n1,1.5 kg\n2,600 g\n4,2.5 kg\n", "\"600 g\" has another unit", 0),
+        EXAMPLE("a last row cut short", "n,a,b\nx,1,2\nx,3,5\nx,4\n", "line 4 has 2 of", 0),
+        EXAMPLE("a typo that starts the last row", NAMES "\n" ROWS "O.5,No,1\n", "\"O.5\" is not a",
+                0),
+        EXAMPLE("totals", "a,b\n1,2\n3,1\n1,1\n2,2\n5,1\n1,1\n2,4\n15,12\n", "holds the totals", 0),
+        EXAMPLE("equal names", "a,b,a\n1,2,4\n3,5,1\n", "more than one column \"a\"", 0),
+        EXAMPLE("unknown name", NAMES "\n" ROWS, "no column \"snow\"; it has rain, shop, sales",
+                .ignore = "snow"),
+        EXAMPLE("negative weight", NAMES "\n" ROWS, "line 3, column \"rain\": \"-2\" is a negative",
+                .weights = "rain"),
+        EXAMPLE("not UTF-8", "\xe9t\xe9,b\n1,2\n3,5\n", "line 1: the name of column 1 is not", 0),
+        EXAMPLE("header alone", NAMES "\n", "no rows below the header", 0),
+        EXAMPLE("blank", "\n \n", "no rows", 0),
+        EXAMPLE("empty", "", "the file is empty", 0),
         EXAMPLE("a bound", "a,b\n1,0.7\n2,<0.5\n4,0.9\n", "\"<0.5\" is not a number", 0),
         EXAMPLE("1.025 among hundreds", "a\tb\n947\t748\n614\t1.025\n", "--decimal", 0),
         EXAMPLE("1.234 throughout", "a\tb\n1.234\t2.125\n5.375\t6.125\n", "--decimal", 0),
@@ -209,6 +222,13 @@ TEST(a_doubtful_table_is_refused_with_the_line_and_the_cause)
         EXAMPLE("wavelengths above a slope", "9,10,11,12,13,14,15\n1,2,4,5,7,8,9.5\n",
                 "counts upwards", 0),
         EXAMPLE("numbers for names", "107,301,215\n" EIGHT("1,2,4\n3,5,1\n"), "lies far from", 0),
+    };
+    check(examples, G_N_ELEMENTS(examples), true);
+}
+
+TEST(what_is_seldom_meant_as_data_is_refused_with_the_flag_that_settles_it)
+{
+    static const example examples[] = {
         EXAMPLE("a total and a mean", "n,a,b\nx,1,2\ny,3,5\nTotal,4,7\nMean,2,3.5\n\nSource: us\n",
                 "\"Total\"; add --footer 3", .ignore = "n"),
         EXAMPLE("a label among numbers", "a,b\n1,2\n3,5\n8,1\nGrand total,8\n", "add --footer 1",
@@ -228,19 +248,6 @@ TEST(a_doubtful_table_is_refused_with_the_line_and_the_cause)
                 "identifiers; add --ignore shop_id", 0),
         EXAMPLE("short codes", "e,b\nCo,1\nCO,2\nNi,4\nCo,3\nNi,1\n",
                 "\"Co\" and \"CO\", which may", 0),
-        EXAMPLE("a last row cut short", "n,a,b\nx,1,2\nx,3,5\nx,4\n", "line 4 has 2 of", 0),
-        EXAMPLE("a typo that starts the last row", NAMES "\n" ROWS "O.5,No,1\n", "\"O.5\" is not a",
-                0),
-        EXAMPLE("totals", "a,b\n1,2\n3,1\n1,1\n2,2\n5,1\n1,1\n2,4\n15,12\n", "holds the totals", 0),
-        EXAMPLE("equal names", "a,b,a\n1,2,4\n3,5,1\n", "more than one column \"a\"", 0),
-        EXAMPLE("unknown name", NAMES "\n" ROWS, "no column \"snow\"; it has rain, shop, sales",
-                .ignore = "snow"),
-        EXAMPLE("negative weight", NAMES "\n" ROWS, "line 3, column \"rain\": \"-2\" is a negative",
-                .weights = "rain"),
-        EXAMPLE("not UTF-8", "\xe9t\xe9,b\n1,2\n3,5\n", "line 1: the name of column 1 is not", 0),
-        EXAMPLE("header alone", NAMES "\n", "no rows below the header", 0),
-        EXAMPLE("blank", "\n \n", "no rows", 0),
-        EXAMPLE("empty", "", "the file is empty", 0),
     };
     check(examples, G_N_ELEMENTS(examples), true);
 }
@@ -292,6 +299,7 @@ int main(void)
         LISTED(every_way_to_save_a_table_gives_the_same_rows),
         LISTED(columns_become_what_their_cells_and_the_flags_say),
         LISTED(a_doubtful_table_is_refused_with_the_line_and_the_cause),
+        LISTED(what_is_seldom_meant_as_data_is_refused_with_the_flag_that_settles_it),
         LISTED(numbers_of_every_length_are_rounded_as_strtod_rounds_them),
         LISTED(input_is_read_up_to_each_limit_and_refused_past_it),
     };
