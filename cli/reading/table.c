@@ -34,6 +34,8 @@ static void *read_part(void *part)
     return nullptr;
 }
 
+/* Not GLib's thread pool, whose locks ThreadSanitizer cannot see. A part that gets no thread is
+ * read by this one. */
 static void run_parts(cli_part *parts, int count, void *(*work)(void *))
 {
     pthread_t threads[MAX_PARTS];
