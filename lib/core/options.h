@@ -40,6 +40,12 @@ static inline bool icai_is(const icai_setting *setting, const char *word)
     return setting->word && strcmp(setting->word, word) == 0;
 }
 
+/* The option components also takes a fraction, from which the stage works the number out. */
+static inline bool icai_is_share(const icai_setting *setting)
+{
+    return setting->automatic && !setting->word;
+}
+
 typedef struct icai_option {
     ica_option about;
     size_t offset;

@@ -64,6 +64,10 @@ ica_status ica_set_real(ica_ctx *ctx, const char *key, double value)
         *icai_setting_of(&ctx->options, entry) = icai_number_setting(entry, 0, value);
         return ICA_OK;
     }
+    if (entry->offset == offsetof(icai_options, components) && value > 0 && value < 1) {
+        ctx->options.components = (icai_setting){.automatic = true, .real = value};
+        return ICA_OK;
+    }
     /* R and JavaScript hold their whole numbers in doubles. */
     if (entry->about.type != ICA_OPTION_REAL && value == trunc(value) && fabs(value) <= 0x1p53)
         return ica_set_int(ctx, key, (int64_t)value);
@@ -164,10 +168,10 @@ static ica_status find_readable(ica_ctx *ctx, const char *key, ica_option_type t
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s is a matrix, which cannot be read", key);
     if (type == ICA_OPTION_CHOICE)
         return ICA_OK;
-    if (!holds_numbers(entry) || (*setting)->automatic)
+    if (!holds_numbers(entry) || ((*setting)->automatic && (*setting)->word))
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s is \"%s\", which is not a number", key,
                            (*setting)->word);
-    if (type == ICA_OPTION_INT && entry->about.type == ICA_OPTION_REAL)
+    if (type == ICA_OPTION_INT && (entry->about.type == ICA_OPTION_REAL || icai_is_share(*setting)))
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s is not an integer", key);
     return ICA_OK;
 }

@@ -29,11 +29,35 @@ const ica_stage *icai_stage_named(const char *name)
     return nullptr;
 }
 
+static bool has_rule_for_components(const icai_options *options)
+{
+    return options->components.automatic && !icai_is(&options->components, "auto");
+}
+
+typedef struct staging {
+    const ica_stage *stage;
+    icai_draft_fn draft;
+    const void *arguments;
+} staging;
+
+static ica_model *draft_stage(icai_call *call, const void *arguments)
+{
+    const staging *asked = arguments;
+    if (asked->stage->kind == ICA_STAGE_PROJECTION && strcmp(asked->stage->name, "whiten") != 0 &&
+        has_rule_for_components(call->options))
+        icai_fail(
+            call, ICA_ERR_OPTION,
+            "only whitening can choose its components; give %s a whole number of them, or auto",
+            asked->stage->title);
+    return asked->draft(call, asked->arguments);
+}
+
 ica_status icai_run_stage(ica_ctx *ctx, const char *name, icai_draft_fn draft,
                           const void *arguments, ica_model **out)
 {
-    ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft, arguments, out);
-    for (const char *const *key = icai_stage_named(name)->options; ctx && *key; key++) {
+    staging asked = {icai_stage_named(name), draft, arguments};
+    ica_status status = icai_make_model(ctx, name, ICAI_COLLECTIVE, draft_stage, &asked, out);
+    for (const char *const *key = asked.stage->options; ctx && *key; key++) {
         const icai_option *option = icai_option_named(*key);
         if (option->about.type == ICA_OPTION_MATRIX)
             icai_reset_option(&ctx->options, option, &ctx->scratch.allocator);
@@ -47,7 +71,7 @@ static const char *number_text(icai_call *call, const icai_option *option,
 {
     enum { LONGEST_NUMBER = 32 };
     char *text = ICAI_NEW(call, char, LONGEST_NUMBER);
-    if (option->about.type == ICA_OPTION_INT) {
+    if (option->about.type == ICA_OPTION_INT && !icai_is_share(setting)) {
         snprintf(text, LONGEST_NUMBER, "%" PRId64, setting->integer);
         return text;
     }

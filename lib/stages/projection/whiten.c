@@ -2,6 +2,7 @@
 
 #include "core/progress.h"
 #include "stages/hebb.h"
+#include "stages/projection/evidence.h"
 #include "stages/rank.h"
 
 #include <math.h>
@@ -87,9 +88,12 @@ ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
     icai_eigen spectrum = icai_spectrum_of_x(call, stats);
     int64_t rank = spectrum.values.cols, count = icai_components_within(call, rank, rank);
     icai_eigen axes = icai_principal_axes(call, spectrum, sizes, count);
+    if (icai_order_is_by_variances(call->options))
+        count = icai_order_by_variances(call, stats, axes.values, draft);
 
-    icai_mat map = axes.vectors;
-    bool zca = icai_is(method, "zca") && count == stats->variables;
+    icai_mat map = icai_row_range(axes.vectors, 0, count);
+    bool zca = icai_is(method, "zca") && count == stats->variables &&
+               !icai_is(&call->options->components, "stable");
     if (zca)
         map = nearest_to_variables(call, stats, sizes, map);
     /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
