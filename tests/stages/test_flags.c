@@ -84,6 +84,66 @@ TEST(all_gaussian_sources_are_flagged_at_any_size)
     }
 }
 
+/* Gaussian noise of variance 1 that rings at this frequency, and fades by `memory` a row. */
+static matrix ringing_noise(generator *random, int64_t rows, int64_t cols, double memory,
+                            double radians)
+{
+    matrix noise = random_normals(random, rows, cols);
+    for (int64_t row = 2; row < rows; row++)
+        for (int64_t col = 0; col < cols; col++)
+            *at(noise, row, col) += 2 * memory * cos(radians) * *at(noise, row - 1, col) -
+                                    memory * memory * *at(noise, row - 2, col);
+    return scaled(noise, 1 / sqrt(sum_of(squared_lengths(noise)) / (double)(rows * cols)));
+}
+
+TEST(slow_and_narrow_band_noise_is_gaussian_too)
+{
+    static const double frequencies[] = {0.01, 0.25, M_PI / 2, 2.5};
+    for (int i = 0; i < 3 * COUNT(frequencies); i++) {
+        describe("%g radians a row, seed %d", frequencies[i / 3], i);
+        generator random = {i};
+        matrix laplace = random_columns(&random, 12000, "LL");
+        matrix noise = ringing_noise(&random, 12000, 3, 0.98, frequencies[i / 3]);
+        matrix x = product(side_by_side(laplace, noise), random_mixing(&random, 5, 5));
+        const ica_model *model = fast_ica(x);
+        assert_raised(model, ICA_FLAG_GAUSSIAN);
+        matrix laplace_share =
+            squared_lengths(correlation(sources_of(model, 0, x, NONE), laplace, NONE));
+        assert_matrix_near(plus(array_of(model, 0, "gaussian_like"), transposed(laplace_share)),
+                           filled(1, 5, 1), 0.1);
+    }
+}
+
+TEST(slow_waves_are_not_noise)
+{
+    generator random = {1};
+    matrix waves = scaled(random_normals(&random, 2000, 3), 0.2);
+    for (int row = 0; row < 2000; row++) {
+        *at(waves, row, 0) += sin(row / 125.0);
+        *at(waves, row, 1) += copysign(1, sin(row / 83.0));
+        *at(waves, row, 2) += row % 250 / 125.0;
+    }
+    assert_flags(fast_ica(product(waves, random_mixing(&random, 3, 3))), 0);
+}
+
+TEST(the_components_that_have_not_settled_are_named)
+{
+    planted data = mixture(9, 20000, "LLLL");
+    assert_null(array_of(fast_ica(data.x), 0, "unsettled").data);
+    const ica_data *rows = data_of(data.x, NONE, NONE);
+    const ica_model *solved = fast_ica(data.x);
+    matrix start = identity(4);
+    *at(start, 0, 1) = 0.3;
+    *at(start, 1, 0) = -0.3;
+    set_matrix("initial_rotation", start);
+    set_int("max_iter", 0);
+    const ica_model *model = rotate(ica_fastica, rows, solved);
+    matrix moved = columns_of(array_of(model, 0, "rotation"), 0, 2);
+    assert_matrix_near(
+        array_of(model, 0, ica_flag_array(ICA_FLAG_NOT_CONVERGED, ICA_SUBJECT_COMPONENTS)),
+        transposed(squared_lengths(moved)), 1e-9);
+}
+
 TEST(one_row_that_makes_a_direction_is_flagged)
 {
     matrix x = mixture(3, 2000, "LLU").x;
@@ -173,6 +233,9 @@ int main(void)
         LISTED(few_rows_counts_the_rows_that_carry_the_weight),
         LISTED(two_gaussian_sources_are_named_and_one_is_harmless),
         LISTED(all_gaussian_sources_are_flagged_at_any_size),
+        LISTED(slow_and_narrow_band_noise_is_gaussian_too),
+        LISTED(slow_waves_are_not_noise),
+        LISTED(the_components_that_have_not_settled_are_named),
         LISTED(one_row_that_makes_a_direction_is_flagged),
         LISTED(a_cluster_too_small_for_its_fit_is_flagged_and_not_rotated),
         LISTED(an_empty_cluster_is_flagged_and_holds_no_nan),

@@ -38,17 +38,19 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
     if (components == 0) {
         icai_mat empty = icai_zeros(call, 1, 0);
         return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .outputs.logcosh = empty,
-                               .outputs.fourth = empty};
+                               .outputs.fourth = empty, .gaussian_like = empty};
     }
     double share = 1 / (double)job->draft->cluster_count;
+    double observations = job->stats->observations * (signal.effective / job->stats->effective);
     if (icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER) {
-        icai_solution still = icai_solve_signal(call, &job->method, signal,
-                                                icai_identity(call, components), 0, share);
+        icai_solution still = icai_solve_signal(
+            call, &job->method, signal, icai_identity(call, components), 0, share, observations);
         still.converged = true;
         return still;
     }
     return icai_solve_signal(call, &job->method, signal, given_start(call, job->draft, components),
-                             icai_int_or(&call->options->max_iter, job->method.limit), share);
+                             icai_int_or(&call->options->max_iter, job->method.limit), share,
+                             observations);
 }
 
 /* What an earlier rotation said of its own components no longer holds. */

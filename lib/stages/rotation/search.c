@@ -3,6 +3,7 @@
 #include "core/ranks.h"
 #include "linalg/orthogonal.h"
 #include "pass/gather.h"
+#include "stages/rotation/gaussian.h"
 #include "stages/rotation/skew.h"
 
 #include <math.h>
@@ -162,12 +163,13 @@ static icai_solution best_of_starts(icai_call *call, const icai_method *method, 
 }
 
 icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai_signal signal,
-                                icai_mat start, int64_t limit, double share)
+                                icai_mat start, int64_t limit, double share, double observations)
 {
     int64_t starts = start.values ? 1 : call->options->restarts.integer;
     icai_goal goal = {icai_real_or(&call->options->tol, method->tolerance), .limit = limit};
     icai_solution solution = icai_new_solution(call, signal.whitener.rows);
     icai_mat stability = starts > 1 ? icai_zeros(call, 1, solution.w.rows) : ICAI_NONE;
+    icai_mat gaussian_like = icai_zeros(call, 1, solution.w.rows);
     icai_mark mark = icai_here(call);
     if (start.values) {
         icai_assign(solution.w, start);
@@ -182,7 +184,10 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
         advance(call, method, &signal, goal, share, &solution);
     }
     icai_update_output_stats(call, &signal, &solution);
+    icai_assign(gaussian_like, icai_gaussian_like(call, &signal, icai_unit_rows(call, solution.w),
+                                                  solution.outputs.logcosh, observations));
     icai_rewind(call, mark);
+    solution.gaussian_like = gaussian_like;
     solution.stability = stability;
     return solution;
 }

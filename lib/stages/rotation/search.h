@@ -5,8 +5,9 @@
 #include "stages/rotation/solver.h"
 
 /* Solves from the given start or, if that is absent, coarse to fine from the best of `restarts`
- * random ones. `share` is that of the call's progress. */
+ * random ones. `share` is that of the call's progress, and `observations` the rows that flags go
+ * by. */
 icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai_signal signal,
-                                icai_mat start, int64_t limit, double share);
+                                icai_mat start, int64_t limit, double share, double observations);
 
 #endif

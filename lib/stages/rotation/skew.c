@@ -40,6 +40,13 @@ enum { LEAST_ROWS_EACH = 30 };
 constexpr int64_t QUIET_STEPS = 3;
 constexpr double QUIET_DEPENDENCE = SLIGHT_DEPENDENCE / 10;
 
+/* Standard errors of skewness, beyond the root of the outputs, that no search of noise finds. */
+constexpr double SKEW_ERRORS = 5;
+
+/* For y_i = sum u_k s_k, E[y_i^2 y_j] over E[y_i^3] is about the tangent of its angle from a
+ * source. This one leaves a correlation of 0.97. */
+constexpr double LARGEST_TANGENT = 0.25;
+
 /* An orthonormal unmixing, with its light-tailed outputs first. */
 typedef struct light_outputs {
     icai_mat all;
@@ -145,4 +152,22 @@ bool icai_correct_by_skew(icai_call *call, const icai_method *method, icai_signa
         solve_from(call, method, signal, goal, outputs.all, solution);
     }
     return true;
+}
+
+icai_mat icai_skewed_sources(icai_call *call, icai_signal *signal, icai_mat w, icai_mat marks,
+                             icai_mat inflation)
+{
+    icai_mat moments = icai_score(call, signal, w, (icai_request){.contrast = ICAI_SKEW}).cross;
+    icai_mat sources = icai_zeros(call, 1, w.rows);
+    for (int64_t i = 0; i < w.rows; i++) {
+        double skew = ICAI_AT(moments, i, i), off = 0;
+        for (int64_t j = 0; j < w.rows; j++) {
+            off += j == i ? 0 : icai_square(ICAI_AT(moments, i, j));
+        }
+        double error = sqrt(6 * inflation.values[i] / signal->effective);
+        sources.values[i] = marks.values[i] > 0 &&
+                            fabs(skew) > (SKEW_ERRORS + sqrt((double)w.rows)) * error &&
+                            off < icai_square(LARGEST_TANGENT * skew);
+    }
+    return sources;
 }

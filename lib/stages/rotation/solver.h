@@ -61,7 +61,8 @@ typedef struct icai_solution {
     bool converged;
     int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
     icai_output_stats outputs;
-    icai_mat stability; /* absent after a single start */
+    icai_mat gaussian_like; /* once the search has ended: see gaussian.h */
+    icai_mat stability;     /* absent after a single start */
 } icai_solution;
 
 typedef struct icai_method {
