@@ -1,4 +1,4 @@
-"""Pickles that a release wrote, with the answers that it gave.
+"""Pickles and model files that a release wrote, with the answers that it gave.
 
 Run this file once with each release, to add a folder under released/. Never write one again.
 """
@@ -120,6 +120,7 @@ def record():
         record = {"form": form, "unfitted": pickle.dumps(subject)}
         if isinstance(subject, BaseEstimator):
             record["parameters"] = subject.fit(X, y).get_params()
+            subject.save(folder / f"{name}.ica")
         else:
             subject = icalib.fit(subject, X, y).with_metadata("example", b"kept")
             subject = subject.with_names(list("abcdpq")[: subject.n_features + subject.n_criteria])

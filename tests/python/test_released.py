@@ -1,4 +1,4 @@
-"""What earlier releases pickled keeps loading, whole and with the same answers."""
+"""What earlier releases pickled or saved keeps loading, whole and with the same answers."""
 
 import inspect
 import pickle
@@ -81,6 +81,20 @@ def test_a_pickled_estimator_clones_prints_and_refits(path, state):
         loaded.set_params(random_state=0)
     anew = kind(**loaded.get_params()).fit(X, y)
     assert_array_equal(loaded.fit(X, y).transform(X, y), anew.transform(X, y))
+
+
+@pytest.mark.filterwarnings("ignore:X has feature names")
+@pytest.mark.parametrize("path", ESTIMATORS, ids=label)
+def test_a_saved_file_opens_as_the_estimator_that_was_pickled(path):
+    record, X, y = opened(path)
+    loaded = icalib.load(path.with_suffix(".ica"))
+    assert type(loaded) is type(pickle.loads(record["fresh"]))
+    assert loaded.get_params().items() >= record["parameters"].items()
+    if "pandas_output" in path.name:
+        loaded.set_output(transform="pandas")
+    asked = questions(loaded, X, y)
+    for name in record["answers"].keys() - {"flags_", "labels_", "memberships_"}:
+        assert_same(plain(asked[name]()), record["answers"][name], name)
 
 
 def test_a_parameter_newer_than_the_pickle_takes_its_default():
