@@ -8,6 +8,7 @@ import numpy as np
 from ._abi import Floats, Matrix, is_viewable, view
 from ._context import Context
 from ._rows import Rows
+from ._tables import refuse_fitting_options
 
 # Calls the library on one span: (context, x, y, result).
 Step = Callable[[Context, Matrix | None, Matrix | None, Matrix | None], None]
@@ -22,6 +23,7 @@ def apply(
     in_place: bool = False,
 ) -> Floats:
     """Run each step, which fills so many more columns of the result."""
+    refuse_fitting_options(options.keys())
     out = _result(rows, sum([cols for _, cols in steps]), out, in_place)
     skips_gaps = options.get("missing") == "drop"
     run = _run_on_complete_rows if skips_gaps else _run

@@ -15,7 +15,7 @@ from ._arrays import as_floats
 from ._context import Context
 from ._data import Data
 from ._rows import Rows
-from ._tables import ARRAYS, entries, flags_in
+from ._tables import ARRAYS, entries, flags_in, refuse_fitting_options
 
 MaskedTable = np.ma.MaskedArray[Any, np.dtype[np.float64]]
 
@@ -267,6 +267,7 @@ class Model:
 
         The rows of columns that are constant inside the cluster are masked, and print as dashes.
         """
+        refuse_fitting_options(options.keys())
         cluster = self._cluster(cluster)
         rows = Rows(X, y, sample_weight)
         columns = rows.x.shape[1] + (0 if rows.y is None else rows.y.shape[1])

@@ -1,6 +1,6 @@
 """The library's tables of stages, options, arrays and flags."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cache
 from itertools import count, takewhile
 from typing import Any, Literal, NamedTuple
@@ -55,6 +55,7 @@ def describe_options() -> dict[str, Option]:
 
 STAGES = describe_stages()
 ROTATIONS = tuple(name for name, stage in STAGES.items() if stage.kind == "rotation")
+_COMMON_OPTIONS = set.intersection(*(set(stage.options) for stage in STAGES.values()))
 ARRAYS = tuple(entry.name.decode() for entry in entries(lib.ica_array_at))
 
 
@@ -81,6 +82,12 @@ def refuse_if_unread(key: str, stages: tuple[str, ...], name: str) -> None:
             f"{name} cannot apply: it is for {' or '.join(readers)}, "
             f"and this fit runs {' and '.join(stages)}"
         )
+
+
+def refuse_fitting_options(keys: Set[str]) -> None:
+    """Refuse, where a model is applied, any option but those that every stage reads."""
+    if not keys <= _COMMON_OPTIONS:
+        raise ValueError(f"{sorted(keys - _COMMON_OPTIONS)} cannot apply to a fitted model")
 
 
 class Flag(NamedTuple):

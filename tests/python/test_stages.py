@@ -34,6 +34,14 @@ def test_a_rotation_of_a_base_refuses_the_projections_options():
         icalib.fit("fastica", X, base=icalib.fit("whiten", X), components=2)
 
 
+def test_applying_a_model_refuses_a_stages_option():
+    X, _ = mixture()
+    model = icalib.fit("fastica", X)
+    for method in (model.transform, model.correlations):
+        with pytest.raises(ValueError, match=r"'components'\] cannot apply"):
+            method(X, components=2, threads=1)
+
+
 @pytest.mark.parametrize(
     ("estimator", "has_y", "message"),
     [

@@ -68,14 +68,16 @@ class Parameters(BaseEstimator):
             elif not np.array_equal(value, self._defaults()[parameter]):
                 refuse_if_unread(key, stages, f"{type(self).__name__}'s {parameter}")
         given = self.options or {}
-        if hasattr(self, "random_state") and not (self.random_state is None and "seed" in given):
+        draws = hasattr(self, "random_state")
+        if draws and (self.random_state is not None or given.get("seed") is None):
             options["seed"] = _seed(self.random_state)
         for key, value in given.items():
+            if value is None:
+                continue
             if options.get(key) is not None:
                 raise ValueError(f"options[{key!r}] is already set by a parameter")
-            if value is not None:
-                refuse_if_unread(key, stages, f"{type(self).__name__}'s options[{key!r}]")
-                options[key] = value
+            refuse_if_unread(key, stages, f"{type(self).__name__}'s options[{key!r}]")
+            options[key] = value
         return options
 
     def _apply_options(self) -> dict[str, Any]:
