@@ -57,8 +57,8 @@ ICA_API ica_status ica_remove_components(ica_ctx *ctx, const ica_model *model, i
 /**
  * Gives each row's membership in each cluster; a row's memberships sum to 1.
  *
- * If the model was clustered with criteria and `y` is NULL, they come from x alone, through one
- * Gaussian for each cluster.
+ * If the model was clustered with criteria and `y` is NULL, they come from x alone, through the
+ * model's gate.
  *
  * @param memberships  rows by clusters.
  * @since 1.0

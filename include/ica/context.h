@@ -135,7 +135,8 @@ ICA_API ica_status ica_set_matrix(ica_ctx *ctx, const char *key, const ica_matri
  * Reads an option.
  *
  * ica_get_text() gives the option's word, "auto" included, or NULL while it holds a number. The
- * other two fail with ICA_ERR_OPTION while it holds a word; a switch that is off or on has both.
+ * other two fail with ICA_ERR_OPTION while it holds a word; a switch that is off or on has both,
+ * and so have `alpha` and `cluster_tol`, whose "auto" reads as its usual number.
  * @since 1.0
  */
 ICA_API ica_status ica_get_int(ica_ctx *ctx, const char *key, int64_t *value);

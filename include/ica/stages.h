@@ -31,7 +31,7 @@ ICA_API ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **ou
 /**
  * Regression-PCA: the combinations of x that best predict y. There are at most as many as criteria.
  *
- * Options: `components`, `standardize`, `rank_tol`. Takes O(J M^2) time.
+ * Options: `components`, `ridge`, `folds`, `standardize`, `rank_tol`. Takes O(J M^2) time.
  * @since 1.0
  */
 ICA_API ica_status ica_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out);
@@ -48,10 +48,12 @@ ICA_API ica_status ica_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out)
 ICA_API ica_status ica_fcv(ica_ctx *ctx, const ica_data *data, ica_model **out);
 
 /**
- * Fuzzy local regression-PCA: clusters (x, y), with a regression-PCA in each cluster.
+ * Fuzzy local regression-PCA: clusters the rows by how y depends on x, with a regression-PCA in
+ * each cluster and a gate that gives memberships from x alone.
  *
- * Options: `clusters`, `components`, `standardize`, `objective`, `alpha`, `fuzziness`, `terms`,
- * `initial_memberships` and the `cluster_` ones. An iteration takes O(J C M^2) time.
+ * Options: those of ica_rpca(), `clusters`, `objective`, `initial_memberships` and the `cluster_`
+ * ones; for the paper's objective `alpha`, `fuzziness` and `terms`. An iteration takes O(J C M^2)
+ * time.
  * @since 1.0
  */
 ICA_API ica_status ica_local_rpca(ica_ctx *ctx, const ica_data *data, ica_model **out);
@@ -123,6 +125,18 @@ ICA_API const ica_stage *ica_stage_at(int64_t index);
  */
 ICA_API ica_status ica_fit(ica_ctx *ctx, const char *stage, const ica_data *data,
                            const ica_model *base, ica_model **out);
+
+/**
+ * Runs the stages that made `previous` on new rows, starting from it. Each cluster keeps its place,
+ * and each component the place and sign of the one that it is closest to, so that the two models
+ * can be compared.
+ *
+ * The stages read the context's options, except that the clusters, and the components unless they
+ * are set, are as many as before. An imported model is refitted by whitening and Fast ICA.
+ * @since 1.1
+ */
+ICA_API ica_status ica_refit(ica_ctx *ctx, const ica_data *data, const ica_model *previous,
+                             ica_model **out);
 
 #ifdef __cplusplus
 }

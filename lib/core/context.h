@@ -27,6 +27,7 @@ struct ica_ctx {
     ica_progress_fn progress;
     void *progress_user;
     icai_options options;
+    const ica_model *previous; /* during ica_refit(), the model to start from */
     char message[ICAI_MESSAGE_SIZE];
 };
 

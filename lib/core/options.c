@@ -15,15 +15,22 @@
 
 static const char *const no_words[] = {nullptr};
 
-#define NUMBER(type, key, initial, least, most, range, help, ...)                                  \
+#define NUMBER(type, key, initial, least, highest, range, help, ...)                               \
     {{#key, type, IF_AUTO(initial, "auto", #initial), IF_AUTO(initial, range ", or auto", range),  \
       IF_AUTO(initial, WORDS("auto" __VA_OPT__(, ) __VA_ARGS__), no_words), help},                 \
      offsetof(icai_options, key),                                                                  \
      initial,                                                                                      \
      (double)(least),                                                                              \
-     (double)(most)},
+     .most = (double)(highest)},
 #define INT(key, initial, ...) NUMBER(ICA_OPTION_INT, key, initial, __VA_ARGS__)
 #define REAL(key, initial, ...) NUMBER(ICA_OPTION_REAL, key, initial, __VA_ARGS__)
+#define USUALLY(key, value, least, most, range, help)                                              \
+    {{#key, ICA_OPTION_REAL, "auto", range ", or auto", WORDS("auto"), help},                      \
+     offsetof(icai_options, key),                                                                  \
+     AUTO,                                                                                         \
+     least,                                                                                        \
+     most,                                                                                         \
+     value},
 #define CHOICE(key, help, initial, ...)                                                            \
     {{#key, ICA_OPTION_CHOICE, initial, LIST(initial, __VA_ARGS__), WORDS(initial, __VA_ARGS__),   \
       help},                                                                                       \
@@ -68,7 +75,7 @@ icai_setting icai_word_setting(const icai_option *option, const char *word)
         place++;
     bool numeric = option->about.type == ICA_OPTION_INT || option->about.type == ICA_OPTION_REAL;
     return (icai_setting){choices[place], numeric || strcmp(word, "auto") == 0, place,
-                          .real = place};
+                          .real = numeric ? option->usual : place};
 }
 
 icai_setting icai_number_setting(const icai_option *option, int64_t integer, double real)

@@ -11,6 +11,7 @@ typedef struct icai_setting {
     bool automatic;   /* "auto", or any word in place of a number: the stage works the value out */
     int64_t integer;  /* for a word, its place among the choices */
     double real;
+
     ica_matrix matrix; /* doubles, row after row, owned by the context; `data` is NULL if unset */
 } icai_setting;
 
@@ -18,6 +19,7 @@ typedef struct icai_options {
 #define OPTION(key, ...) icai_setting key;
 #define INT OPTION
 #define REAL OPTION
+#define USUALLY OPTION
 #define CHOICE OPTION
 #define SWITCH OPTION
 #define MATRIX OPTION
@@ -52,6 +54,7 @@ typedef struct icai_option {
     double initial;
     double least;
     double most;
+    double usual; /* the number that "auto" mostly stands for, or 0 */
 } icai_option;
 
 /* NULL if there is none. */

@@ -29,6 +29,13 @@ static ica_status refuse_value(ica_ctx *ctx, const icai_option *entry, const cha
                        given, kind, about->range);
 }
 
+static ica_status keep(ica_ctx *ctx, const icai_option *entry, icai_setting setting)
+{
+
+    *icai_setting_of(&ctx->options, entry) = setting;
+    return ICA_OK;
+}
+
 static bool holds_numbers(const icai_option *entry)
 {
     return entry->about.type != ICA_OPTION_CHOICE && entry->about.type != ICA_OPTION_MATRIX;
@@ -50,8 +57,7 @@ ica_status ica_set_int(ica_ctx *ctx, const char *key, int64_t value)
         snprintf(given, sizeof given, "%" PRId64, value);
         return refuse_value(ctx, entry, given);
     }
-    *icai_setting_of(&ctx->options, entry) = icai_number_setting(entry, value, (double)value);
-    return ICA_OK;
+    return keep(ctx, entry, icai_number_setting(entry, value, (double)value));
 }
 
 ica_status ica_set_real(ica_ctx *ctx, const char *key, double value)
@@ -60,14 +66,10 @@ ica_status ica_set_real(ica_ctx *ctx, const char *key, double value)
     ica_status status = find(ctx, key, &entry);
     if (status != ICA_OK)
         return status;
-    if (entry->about.type == ICA_OPTION_REAL && in_range(entry, value)) {
-        *icai_setting_of(&ctx->options, entry) = icai_number_setting(entry, 0, value);
-        return ICA_OK;
-    }
-    if (entry->offset == offsetof(icai_options, components) && value > 0 && value < 1) {
-        ctx->options.components = (icai_setting){.automatic = true, .real = value};
-        return ICA_OK;
-    }
+    if (entry->about.type == ICA_OPTION_REAL && in_range(entry, value))
+        return keep(ctx, entry, icai_number_setting(entry, 0, value));
+    if (entry->offset == offsetof(icai_options, components) && value > 0 && value < 1)
+        return keep(ctx, entry, (icai_setting){.automatic = true, .real = value});
     /* R and JavaScript hold their whole numbers in doubles. */
     if (entry->about.type != ICA_OPTION_REAL && value == trunc(value) && fabs(value) <= 0x1p53)
         return ica_set_int(ctx, key, (int64_t)value);
@@ -94,8 +96,7 @@ ica_status ica_set_text(ica_ctx *ctx, const char *key, const char *value)
     if (setting == &ctx->options.instruction_set && chosen.integer > ctx->widest)
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s cannot be %s: this processor lacks it",
                            key, value);
-    *setting = chosen;
-    return ICA_OK;
+    return keep(ctx, entry, chosen);
 }
 
 ica_status ica_reset(ica_ctx *ctx, const char *key)
@@ -168,7 +169,7 @@ static ica_status find_readable(ica_ctx *ctx, const char *key, ica_option_type t
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s is a matrix, which cannot be read", key);
     if (type == ICA_OPTION_CHOICE)
         return ICA_OK;
-    if (!holds_numbers(entry) || ((*setting)->automatic && (*setting)->word))
+    if (!holds_numbers(entry) || ((*setting)->automatic && (*setting)->word && entry->usual == 0))
         return icai_refuse(ctx, ICA_ERR_OPTION, "option %s is \"%s\", which is not a number", key,
                            (*setting)->word);
     if (type == ICA_OPTION_INT && (entry->about.type == ICA_OPTION_REAL || icai_is_share(*setting)))

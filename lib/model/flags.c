@@ -27,11 +27,15 @@ static const struct flag {
     {ICA_FLAG_MERGED_CLUSTERS, "merged_clusters",
      .text = "Two clusters have nearly the same members; try fewer clusters, or less fuzziness."},
     {ICA_FLAG_ONE_CLUSTER_FITS, "one_cluster_fits",
-     .text = "By the BIC, one cluster fits the data as well as these do."},
+     .text = "These clusters fit or predict no better than one cluster does; use one, or let "
+             "clusters=choose decide."},
     {ICA_FLAG_UNSUITED_NONLINEARITY, "unsuited_nonlinearity",
      "The chosen nonlinearity does not suit the tails of some component, so the sources are "
      "probably still mixed.",
      .components = "unsuited"},
+    {ICA_FLAG_STARTS_DISAGREE, "starts_disagree",
+     .text = "Only one start found these clusters, so another seed may find others; raise "
+             "cluster_restarts, or ask for fewer clusters."},
     {ICA_FLAG_OUTLIERS, "outliers",
      "Some rows were left out of the fit as faults, such as fill values, bursts or typing errors; "
      "if they are real, set outliers to keep.",
@@ -77,4 +81,10 @@ uint32_t ica_model_flags(const ica_model *model)
 void icai_flag(icai_call *call, icai_cluster *cluster, uint32_t flags)
 {
     cluster->flags = icai_scalar(call, icai_flags(cluster) | flags);
+}
+
+void icai_flag_all(icai_call *call, ica_model *draft, uint32_t flags)
+{
+    for (int64_t c = 0; c < draft->cluster_count; c++)
+        icai_flag(call, &draft->clusters[c], flags);
 }

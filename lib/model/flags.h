@@ -10,5 +10,6 @@ static inline uint32_t icai_flags(const icai_cluster *cluster)
 }
 
 void icai_flag(icai_call *call, icai_cluster *cluster, uint32_t flags);
+void icai_flag_all(icai_call *call, ica_model *draft, uint32_t flags);
 
 #endif

@@ -23,7 +23,11 @@ typedef enum icai_rule_kind { ICAI_ONE_CLUSTER, ICAI_QUADRIC_RULE } icai_rule_ki
 extern const char *const icai_rule_words[];
 
 /* A rule that reads the criteria has a gate, which gives memberships from x alone. */
-typedef enum icai_gate_kind { ICAI_NO_GATE, ICAI_GAUSSIAN_GATE } icai_gate_kind;
+typedef enum icai_gate_kind {
+    ICAI_NO_GATE,
+    ICAI_GAUSSIAN_GATE, /* only release 1.0.0 fits these */
+    ICAI_LOGISTIC_GATE
+} icai_gate_kind;
 extern const char *const icai_gate_words[];
 
 /* Optional arrays from a newer release. */

@@ -67,9 +67,11 @@ static const char *faulty_rule(const ica_model *model, const icai_cluster *clust
     REQUIRE(rule_weights, !HAS(rule_weights) || cluster->rule_weights.cols == width);
     REQUIRE(rule_factors, !HAS(rule_factors) || cluster->rule_factors.cols == width);
     REQUIRE(rule_signs, !HAS(rule_signs) || cluster->rule_signs.cols == cluster->rule_factors.rows);
+    REQUIRE(rule_slopes, !HAS(rule_slopes) || cluster->rule_slopes.cols == width);
     REQUIRE(rule_bias, HAS(rule_bias));
     REQUIRE(gate_center, HAS(gate_center) == reads_criteria);
-    REQUIRE(gate_factors, HAS(gate_factors) == reads_criteria);
+    REQUIRE(gate_factors, HAS(gate_factors) == (model->gate == ICAI_GAUSSIAN_GATE));
+    REQUIRE(gate_slopes, HAS(gate_slopes) == (model->gate == ICAI_LOGISTIC_GATE));
     REQUIRE(gate_bias, HAS(gate_bias) == reads_criteria);
     return nullptr;
 }

@@ -2,6 +2,8 @@
 
 #include "linalg/dense.h"
 
+#include <math.h>
+
 /* A cluster this light is empty. The bound keeps 1 / weight 100 decades from overflow. */
 constexpr double LEAST_WEIGHT = 1e-200;
 
@@ -14,6 +16,15 @@ icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai
                             icai_product_t(call, map, icai_col_range(moments->root, 0, map.cols)),
                             moments->root);
     return icai_product(call, map, icai_row_range(moments->covariance, 0, map.cols));
+}
+
+icai_mat icai_variances_of(icai_call *call, const icai_moments *moments, icai_mat map)
+{
+    icai_mat covariances = icai_covariance_with(call, moments, map),
+             variances = icai_zeros(call, 1, map.rows);
+    for (int64_t k = 0; k < map.rows; k++)
+        variances.values[k] = fmax(0, icai_dot(icai_row(covariances, k), icai_row(map, k)));
+    return variances;
 }
 
 icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors)
@@ -82,8 +93,13 @@ icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat cen
     return moments;
 }
 
-/* The sums are the whole weight, the entropy, each cluster's power sums of its memberships, and
- * each cluster's moments. */
+typedef struct cluster_sums {
+    double weight;
+    double entropy;
+    icai_power_sums
+        sizes[]; /* of the memberships; then each cluster's moments, then the gate's sums */
+} cluster_sums;
+
 typedef struct measuring {
     const icai_moment_spec *spec;
     const icai_partition *partition;
@@ -91,6 +107,13 @@ typedef struct measuring {
     int64_t sums_each;
     icai_mat centers;
 } measuring;
+
+/* Where cluster c's moments begin among the sums. The gate's follow the last. */
+static int64_t moments_at(const measuring *job, int64_t c)
+{
+    return (int64_t)(sizeof(cluster_sums) / sizeof(double)) + job->clusters * ICAI_POWERS +
+           c * job->sums_each;
+}
 
 static icai_memberships memberships_of(const measuring *job, const icai_tile *tile, double *scratch)
 {
@@ -119,12 +142,17 @@ static bool measure_tile(const void *shared, const icai_tile *tile)
     int64_t width = spec->scale.cols;
     double *room = ICAI_COLUMN(tile->scratch, width + 1);
     icai_memberships tile_u = memberships_of(job, tile, ICAI_COLUMN(room, width + 1));
-    tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
-    tile->sums[1] += tile_u.entropy;
+    cluster_sums *sums = (cluster_sums *)tile->sums;
+    sums->weight += tile->kernels->total(tile->weights, tile->rows);
+    sums->entropy += tile_u.entropy;
     if (spec->fuzzifier > 1)
         tile->kernels->powers(tile_u.memberships, job->clusters, (icai_frame){}, tile->weights,
-                              tile->rows, false, (icai_power_sums *)(tile->sums + 2));
-    double *sums = tile->sums + 2 + job->clusters * ICAI_POWERS;
+                              tile->rows, false, sums->sizes);
+    icai_mat gate = job->partition->gate;
+    if (gate.values)
+        icai_add_gate_sums(tile, gate, (icai_frame){spec->center.values, spec->scale.values},
+                           tile_u.memberships, ICAI_COLUMN(tile_u.weights, job->clusters),
+                           tile->sums + moments_at(job, job->clusters));
     for (int64_t c = 0; c < job->clusters; c++) {
         icai_tile own = *tile;
         own.weights = ICAI_COLUMN(tile_u.weights, c);
@@ -133,7 +161,7 @@ static bool measure_tile(const void *shared, const icai_tile *tile)
             icai_pack_tile(&own, width, room);
         icai_frame frame = {icai_row(job->centers, c).values, spec->scale.values};
         icai_add_moments(&own, own.values, width, frame, own.weights, spec->covariance,
-                         tile->scratch, sums + c * job->sums_each);
+                         tile->scratch, tile->sums + moments_at(job, c));
     }
     ica_matrix record = icai_view_of(job->partition->record);
     return !record.data ||
@@ -160,20 +188,26 @@ icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai
     int64_t count = rule ? rule->clusters : partition->given.cols, width = spec->scale.cols;
     measuring job = {spec, partition, count, icai_moment_sums(width, spec->covariance),
                      centers_for(call, spec, rule, count)};
-    icai_pass pass = {measure_tile, &job, .sums = 2 + count * (ICAI_POWERS + job.sums_each),
-                      .scratch = 2 * (width + 1) + icai_max(2 * count, icai_rule_scratch(rule)),
-                      .work = icai_rule_work(rule) + 2 * count * job.sums_each};
-    const double *sums = icai_run_pass(call, rows, &pass);
+    int64_t gate_sums = icai_gate_sums(partition->gate);
+    icai_pass pass = {measure_tile, &job, .sums = moments_at(&job, count) + gate_sums,
+                      .scratch =
+                          2 * (width + 1) + icai_max(2 * count + icai_gate_scratch(partition->gate),
+                                                     icai_rule_scratch(rule)),
+                      .work = icai_rule_work(rule) + 2 * (count * job.sums_each + gate_sums)};
+    double *totals = icai_run_pass(call, rows, &pass);
 
-    const icai_power_sums *sizes = (const icai_power_sums *)(sums + 2);
+    const cluster_sums *sums = (const cluster_sums *)totals;
     icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count),
-                              sums[0] > 0 ? sums[1] / sums[0] : 0};
+                              sums->weight > 0 ? sums->entropy / sums->weight : 0,
+                              .gate = icai_gate_stats_from(call, partition->gate,
+                                                           totals + moments_at(&job, count),
+                                                           sums->weight)};
     for (int64_t c = 0; c < count; c++) {
         clusters.moments[c] =
-            icai_moments_from(call, sums + 2 + count * ICAI_POWERS + c * job.sums_each,
-                              icai_row(job.centers, c), spec->scale, spec->covariance, sums[0]);
-        if (spec->fuzzifier > 1 && sums[0] > 0)
-            clusters.moments[c].size = sizes[c].first / sums[0];
+            icai_moments_from(call, totals + moments_at(&job, c), icai_row(job.centers, c),
+                              spec->scale, spec->covariance, sums->weight);
+        if (spec->fuzzifier > 1 && sums->weight > 0)
+            clusters.moments[c].size = sums->sizes[c].first / sums->weight;
     }
     return clusters;
 }

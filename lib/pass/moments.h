@@ -2,6 +2,7 @@
 #ifndef ICAI_MOMENTS_H
 #define ICAI_MOMENTS_H
 
+#include "pass/gate_sums.h"
 #include "pass/rule.h"
 
 /* The mean is in the caller's units. The rest describe r = (row - mean) scale, for the `scale`
@@ -17,6 +18,9 @@ typedef struct icai_moments {
 
 /* map times the covariance: how each of map's outputs varies with each column. */
 icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map);
+
+/* The variance of each of map's outputs. It takes every column. */
+icai_mat icai_variances_of(icai_call *call, const icai_moments *moments, icai_mat map);
 
 /* The same moments for r times `factors`. */
 icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors);
@@ -37,12 +41,15 @@ typedef struct icai_partition {
     icai_mat given;
     double step_length;
     icai_mat record; /* if present, it receives them; it may be `given` */
+    icai_mat gate;   /* if present, a gate to measure beside them, in the frame of the spec */
 } icai_partition;
 
 typedef struct icai_clusters {
     int64_t count;
     icai_moments *moments;
     double entropy; /* the weighted mean over the rows of the sum of u log u */
+    icai_gate_stats gate;
+    double rows; /* that the moments stand for; the caller sets it */
 } icai_clusters;
 
 /* What to measure. Sums are taken about the rule's centres, or without one about `center`. */

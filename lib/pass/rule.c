@@ -4,7 +4,7 @@
 
 static int64_t most_factors(const icai_rule *rule)
 {
-    int64_t most = 0;
+    int64_t most = 1; /* for any slopes */
     for (int64_t c = 0; c < rule->clusters; c++)
         most = icai_max(most, rule->costs[c].factors.rows);
     return most;
@@ -26,7 +26,7 @@ static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_ti
     const icai_kernels *kernels = tile->kernels;
     icai_frame frame = {quadric->center.values, scale.values};
     int64_t factors = quadric->factors.rows;
-    double *offsets = factors > 0 ? scratch : nullptr,
+    double *offsets = factors > 0 || quadric->slopes.values ? scratch : nullptr,
            *projected = ICAI_COLUMN(scratch, scale.cols);
     kernels->fill(quadric->bias, ICAI_STRIP, cost);
     if (quadric->weights.values)
@@ -34,7 +34,13 @@ static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_ti
                          cost, tile->ahead);
     else if (offsets)
         kernels->center(values, scale.cols, frame, nullptr, ICAI_STRIP, offsets);
-    if (offsets) {
+    if (quadric->slopes.values) {
+        kernels->combine(quadric->slopes.values, 1, scale.cols, offsets, ICAI_STRIP, projected,
+                         tile->ahead);
+        for (int j = 0; j < ICAI_STRIP; j++)
+            cost[j] += projected[j];
+    }
+    if (factors > 0) {
         kernels->combine(quadric->factors.values, factors, scale.cols, offsets, ICAI_STRIP,
                          projected, tile->ahead);
         kernels->squares(projected, factors, (icai_frame){}, quadric->signs.values, ICAI_STRIP,

@@ -5,14 +5,16 @@
 
 #include "pass/pass.h"
 
-/* With r = (row - center) scale, the cost is bias + sum weights_i r_i^2 + sum signs_k (f_k r)^2,
- * where the f_k are the rows of `factors`. Absent weights are 0, and absent signs 1. */
+/* With r = (row - center) scale, the cost is bias + sum weights_i r_i^2 + sum signs_k (f_k r)^2 +
+ * slopes r, where the f_k are the rows of `factors`. Absent weights and slopes are 0, and absent
+ * signs 1. */
 typedef struct icai_quadric {
     icai_mat center;
     icai_mat weights;
     icai_mat factors;
     icai_mat signs;
     double bias;
+    icai_mat slopes;
 } icai_quadric;
 
 /* It reads as many of a tile's leading columns as `scale` has. All matrices are without gaps. */

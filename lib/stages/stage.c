@@ -117,3 +117,10 @@ void icai_record_settings(icai_call *call, ica_model *draft, const char *name)
     draft->settings = settings;
     draft->setting_count = count;
 }
+
+void icai_record_choice(ica_model *draft, const char *key, const char *word)
+{
+    for (int64_t i = 0; i < draft->setting_count; i++)
+        if (strcmp(draft->settings[i].key, key) == 0)
+            ((ica_setting *)draft->settings)[i].value = word;
+}

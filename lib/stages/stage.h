@@ -15,4 +15,7 @@ ica_status icai_run_stage(ica_ctx *ctx, const char *name, icai_draft_fn draft,
 /* Records the options that a stage reads. A rotation's replace those of any earlier one. */
 void icai_record_settings(icai_call *call, ica_model *draft, const char *name);
 
+/* Replaces a recorded "auto" by the word that it came to. */
+void icai_record_choice(ica_model *draft, const char *key, const char *word);
+
 #endif

@@ -40,6 +40,7 @@ TEST(flags_keep_their_bits_and_names)
     assert_flag(ICA_FLAG_MERGED_CLUSTERS, 64, "merged_clusters");
     assert_flag(ICA_FLAG_ONE_CLUSTER_FITS, 128, "one_cluster_fits");
     assert_flag(ICA_FLAG_UNSUITED_NONLINEARITY, 256, "unsuited_nonlinearity");
+    assert_flag(ICA_FLAG_STARTS_DISAGREE, 512, "starts_disagree");
     assert_flag(ICA_FLAG_OUTLIERS, 1024, "outliers");
 }
 

@@ -3,6 +3,7 @@
  * widest. */
 #include "bench.h"
 
+#include "core/run.h"
 #include "pass/column_stats.h"
 #include "pass/signal.h"
 

@@ -85,6 +85,7 @@ TEST(a_constant_criterion_changes_no_fit)
 
 TEST(dependent_columns_in_float32_change_no_global_regression)
 {
+    set_int("ridge", 0);
     FOR_SEEDS (seed) {
         generator random = {seed};
         planted data = two_distant_regimes(seed, ROWS);

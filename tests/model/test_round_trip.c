@@ -42,9 +42,12 @@ TEST(every_array_of_every_kind_of_model_returns_bit_for_bit)
     char arrays_seen[256] = {0};
     FOR_RECIPES (plan) {
         planted data = plan->plant(1, 300);
-        set_options("cluster_restarts=2 restarts=2");
+        set_options("cluster_restarts=2 restarts=2 folds=2");
         assert_returns(follow(plan, data_of(data.x, data.y, NONE)), data, arrays_seen);
     }
+    ica_model *released;
+    assert_ok(ica_model_load(context(), TEST_DIR "/format1.ica", &released));
+    assert_returns(owned(released), two_distant_regimes(1, 20), arrays_seen);
     for (int64_t i = 0; ica_array_at(i); i++) {
         describe("no model had the array %s", ica_array_at(i)->name);
         assert_at_least(arrays_seen[i], 1);

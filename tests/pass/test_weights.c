@@ -22,11 +22,12 @@ TEST(the_unit_of_the_weights_changes_no_component)
     static const double units[] = {1e-150, 1e-3, 1e150};
     FOR_RECIPES (plan) {
         /* The paper's objective sums over the rows, so there the weights' total matters. */
-        if (plan->projection == ica_local_rpca && !strstr(plan->options, "residual"))
+        if (plan->projection == ica_local_rpca && strstr(plan->options, "paper"))
             continue;
         generator random = {2};
         planted data = plan->plant(2, ROWS);
-        matrix weights = random_counts(&random, ROWS, 1, 4);
+        /* Not whole, since a ridge takes whole weights for repeated rows. */
+        matrix weights = scaled(random_counts(&random, ROWS, 1, 4), 0.3);
         set_options(TIGHT);
         const ica_model *expected = follow(plan, data_of(data.x, data.y, weights));
         for (int i = 0; i < COUNT(units); i++) {

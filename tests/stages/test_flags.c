@@ -169,6 +169,7 @@ TEST(a_cluster_too_small_for_its_fit_is_flagged_and_not_rotated)
     }
     const ica_data *rows = data_of(data.x, data.y, NONE);
     set_matrix("initial_memberships", start);
+    set_text("objective", "paper");
     const ica_model *model = rotate(ica_fastica, rows, project(ica_local_rpca, rows));
     assert_false((int)value_of(model, 0, "flags") & ICA_FLAG_DEGENERATE_CLUSTER);
     assert_true((int)value_of(model, 1, "flags") & ICA_FLAG_DEGENERATE_CLUSTER);

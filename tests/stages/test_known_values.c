@@ -28,6 +28,7 @@ static void assert_singular_values(planted data, double first, double second)
 
 TEST(regression_pca_gives_the_known_singular_values)
 {
+    set_int("ridge", 0);
     assert_singular_values(two_regimes(1, 400), 0.684576911, 0.421588485);
     assert_singular_values(supermarkets(1), 1.257706121, 0.429126239);
 }
@@ -51,7 +52,7 @@ TEST(clusterings_of_two_regimes_go_between_the_known_objectives)
     } runs[] = {
         {ica_local_rpca, "objective=residual", 0.359475117, -0.618666032, .99},
         {ica_local_rpca, "objective=residual components=1", 0.646062601, 0.451694327, .6875},
-        {ica_local_rpca, "", 1163.383762453, 961.466249637, .545},
+        {ica_local_rpca, "objective=paper", 1163.383762453, 961.466249637, .545},
         {ica_local_rpca, "alpha=.99 fuzziness=.01", -22.063311847, -30.983373746, .97},
         {ica_local_rpca, "alpha=.99 fuzziness=.01 terms=1", -1.341492107, -6.350698129, .805},
         {ica_fcv, "components=0 fuzziness=.2 standardize=on", 5.929905347, 4.850909429, .5425}};
@@ -115,6 +116,7 @@ TEST(three_planes_are_found_and_unmixed_as_known)
 
 TEST(supermarket_days_split_into_busy_and_quiet_for_every_seed)
 {
+    set_text("objective", "paper");
     planted shops = supermarkets(1);
     for (int seed = 0; seed < 10; seed++) {
         describe("seed %d", seed);

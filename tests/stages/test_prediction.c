@@ -13,29 +13,12 @@ static double error_on(planted data, const ica_model *model)
     return sqrt(sum_of(times(errors, errors)) / (double)(errors.rows * errors.cols));
 }
 
-/* The logarithm of a cluster's share times its shrunk Gaussian density, on z-scores. */
-static matrix gate_exponent(matrix fitted, matrix u, matrix x)
-{
-    matrix deviations = deviation_of(fitted, NONE);
-    matrix z = over(fitted, deviations);
-    matrix variances;
-    matrix axes =
-        eigenvectors(plus(covariance(z, z, u), scaled(identity(z.cols), 0.01)), &variances);
-    matrix offsets = product(over(minus(x, mean_of(fitted, u)), deviations), axes);
-    double constant = log(sum_of(u)) - sum_of(mapped(variances, log)) / 2;
-    return plus(scaled(squared_lengths(over(offsets, mapped(variances, sqrt))), -0.5),
-                filled(1, 1, constant));
-}
-
-TEST(without_y_memberships_come_from_one_gaussian_for_each_cluster)
+TEST(predictions_blend_the_clusters_by_their_memberships_from_x)
 {
     planted data = two_regimes(1, 300);
     matrix fresh = two_regimes(2, 50).x;
     const ica_model *model = project(ica_local_rpca, data_of(data.x, data.y, NONE));
-    matrix u = memberships_of(model, data.x, data.y);
-    matrix gate = softmax(side_by_side(gate_exponent(data.x, columns_of(u, 0, 1), fresh),
-                                       gate_exponent(data.x, columns_of(u, 1, 1), fresh)));
-    assert_matrix_near(memberships_of(model, fresh, NONE), gate, 1e-10);
+    matrix gate = memberships_of(model, fresh, NONE);
     assert_matrix_near(predictions_of(model, fresh),
                        plus(times(predictions_by(model, 0, fresh), columns_of(gate, 0, 1)),
                             times(predictions_by(model, 1, fresh), columns_of(gate, 1, 1))),
@@ -139,7 +122,7 @@ TEST(rows_far_from_every_cluster_still_get_memberships_and_predictions)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LISTED(without_y_memberships_come_from_one_gaussian_for_each_cluster),
+        LISTED(predictions_blend_the_clusters_by_their_memberships_from_x),
         LISTED(with_y_new_rows_join_their_own_regime),
         LISTED(r2_is_that_of_the_predictions_from_x_alone),
         LISTED(held_out_error_falls_from_global_to_local_to_projection_pursuit),

@@ -1,6 +1,7 @@
 #include "stages/clustering/alternation.h"
 
 #include "core/progress.h"
+#include "stages/clustering/momentum.h"
 
 #include <math.h>
 
@@ -16,34 +17,53 @@ constexpr double LEAST_VARIANCE = 1e-12;
 /* A relative rise under this, some 4500 roundings, may come from the sums alone. */
 constexpr double OBJECTIVE_ROUNDING = 1e-12;
 
+/* A likelihood has directions that the rows hardly determine, and creeps along them. It stops when
+ * a step is this share of the sums' sampling error, 1 / sqrt(rows). On 731 rows, runs to one
+ * optimum then end within a few nats of each other. */
+constexpr double SHARE_OF_SAMPLING_ERROR = 0.03;
+
+icai_cluster_goal icai_goal_for(const icai_call *call, const icai_clusterer *self,
+                                const icai_cluster_run *run)
+{
+    double rows = fmin(run->clusters.rows, self->stats->observations);
+    const icai_setting *tolerance = &call->options->cluster_tol;
+    return (icai_cluster_goal){self->has_gate && tolerance->automatic
+                                   ? SHARE_OF_SAMPLING_ERROR / sqrt(rows)
+                                   : tolerance->real,
+                               call->options->cluster_max_iter.integer};
+}
+
 icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs)
 {
     return (icai_rule){count, costs, self->spec.scale, self->spec.fuzzifier};
 }
 
-static const icai_rule *rule_of(icai_call *call, const icai_clusterer *self, int64_t count,
-                                icai_cluster_fit fitted)
+static icai_partition partition_of(icai_call *call, const icai_clusterer *self, int64_t count,
+                                   icai_cluster_fit fitted)
 {
     icai_rule *rule = ICAI_NEW(call, icai_rule, 1);
     *rule = icai_rule_from(self, count, fitted.costs);
-    return rule;
+    return (icai_partition){rule, .gate = fitted.gate};
 }
 
-const icai_rule *icai_next_rule(icai_call *call, const icai_clusterer *self,
-                                const icai_clusters *clusters)
+icai_partition icai_next_partition(icai_call *call, const icai_clusterer *self,
+                                   const icai_clusters *clusters)
 {
-    return rule_of(call, self, clusters->count, self->fit(call, self, clusters));
+    return partition_of(call, self, clusters->count, self->fit(call, self, clusters));
 }
 
 /* Each begins as all the rows. */
-static icai_clusters new_clusters(icai_call *call, const icai_clusterer *self, int64_t count)
+static icai_clusters new_clusters(icai_call *call, const icai_clusterer *self, int64_t count,
+                                  double rows)
 {
     const icai_column_stats *stats = self->stats;
     icai_mat sizes = icai_scale_rows_cols(call, ICAI_NONE, stats->deviations, self->spec.scale);
     icai_moments all = stats->standardized;
     if (!self->spec.covariance)
         all.covariance = ICAI_NONE;
-    icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count), 0};
+    icai_clusters clusters = {count, ICAI_NEW(call, icai_moments, count), .rows = rows};
+    if (self->has_gate)
+        clusters.gate = icai_new_gate_stats(call, count, stats->variables);
     for (int64_t c = 0; c < count; c++) {
         clusters.moments[c] = icai_rescaled(call, &all, sizes);
         clusters.moments[c].mean = icai_copy(call, all.mean);
@@ -54,6 +74,7 @@ static icai_clusters new_clusters(icai_call *call, const icai_clusterer *self, i
 static void keep(icai_clusters *to, const icai_clusters *from, const icai_clusters *previous)
 {
     to->entropy = from->entropy;
+    icai_copy_gate_stats(&to->gate, &from->gate);
     for (int64_t c = 0; c < to->count; c++) {
         icai_moments *own = &to->moments[c];
         own->share = from->moments[c].share;
@@ -88,16 +109,16 @@ static double change_between(const icai_clusterer *self, const icai_clusters *be
     return change;
 }
 
-icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self)
+icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self, double rows)
 {
     int64_t count = self->draft->cluster_count;
-    return (icai_cluster_run){.clusters = new_clusters(call, self, count),
-                              .before = new_clusters(call, self, count)};
+    return (icai_cluster_run){.clusters = new_clusters(call, self, count, rows),
+                              .before = new_clusters(call, self, count, rows)};
 }
 
 icai_cluster_run icai_single_cluster(icai_call *call, const icai_clusterer *self)
 {
-    icai_clusters all = new_clusters(call, self, 1);
+    icai_clusters all = new_clusters(call, self, 1, self->stats->observations);
     return (icai_cluster_run){all, all, self->fit(call, self, &all).objective, .converged = true};
 }
 
@@ -136,15 +157,15 @@ static bool rises(icai_call *call, const icai_clusterer *self, const icai_cluste
  * which is halved as needed and never restored. They are then no rule's, so they have to be stored.
  */
 static void take_step(icai_call *call, const icai_clusterer *self, icai_rows *rows,
-                      icai_partition start, const icai_cluster_run *run, icai_partition *step,
-                      icai_clusters *trial)
+                      const icai_partition *start, const icai_cluster_run *run,
+                      icai_partition *step, icai_clusters *trial)
 {
     measure(call, self, rows, *step, &run->clusters, trial);
     while (step->step_length > SHORTEST_STEP && rises(call, self, trial, run->objective)) {
         if (!step->given.values) {
-            icai_partition present = start;
-            if (run->iterations > 0)
-                present = (icai_partition){.rule = icai_next_rule(call, self, &run->before)};
+            icai_partition present = run->iterations > 0 || !start
+                                         ? icai_next_partition(call, self, &run->before)
+                                         : *start;
             present.record = step->given = room_for_memberships(call, self, rows);
             measure(call, self, rows, present, &run->clusters, trial);
         }
@@ -153,29 +174,42 @@ static void take_step(icai_call *call, const icai_clusterer *self, icai_rows *ro
     }
     if (step->given.values)
         measure(call, self, rows,
-                (icai_partition){step->rule, step->given, step->step_length, step->given},
+                (icai_partition){step->rule, step->given, step->step_length, .record = step->given},
                 &run->clusters, trial);
 }
 
 void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows,
-                    icai_partition start, double tolerance, icai_cluster_run *run)
+                    const icai_partition *start, icai_cluster_goal goal, icai_cluster_run *run)
 {
-    icai_clusters trial = new_clusters(call, self, run->clusters.count);
-    measure(call, self, rows, start, &trial, &run->clusters);
-    icai_partition step = {.step_length = 1};
-    run->residual = 1;
-    for (run->iterations = 0;; run->iterations++) {
+    icai_clusters trial = new_clusters(call, self, run->clusters.count, run->clusters.rows);
+    if (start) {
+        measure(call, self, rows, *start, &trial, &run->clusters);
+        run->residual = 1;
+        run->iterations = 0;
+    }
+    icai_momentum momentum = self->has_gate ? icai_new_momentum(call, self) : (icai_momentum){};
+    bool extrapolated = false;
+    for (icai_partition step = {.step_length = 1};; run->iterations++) {
         icai_mark mark = icai_here(call);
         icai_cluster_fit fitted = self->fit(call, self, &run->clusters);
         double own = icai_own_objective(self, run->objective = fitted.objective);
+        run->residual = fmax(run->residual, fitted.gate_residual);
         icai_report(call, run->iterations, isfinite(own) ? own : run->objective, run->residual,
-                    tolerance);
-        run->converged = run->iterations > 0 && run->residual < tolerance;
-        if (run->converged || run->iterations == call->options->cluster_max_iter.integer)
+                    goal.tolerance);
+        /* A run ends on a plain step, so that its last rule can be made again from `before`. */
+        bool settled = run->iterations > 0 && run->residual < goal.tolerance;
+        run->converged = settled && !extrapolated;
+        if (run->converged || run->iterations >= goal.limit)
             return;
 
+        if (self->has_gate)
+            extrapolated = icai_extrapolate(
+                call, &momentum, trial.count,
+                settled || run->iterations + 1 == goal.limit || run->iterations < 2, &fitted);
         bool was_damped = step.given.values;
-        step.rule = rule_of(call, self, trial.count, fitted);
+        icai_partition next = partition_of(call, self, trial.count, fitted);
+        step.rule = next.rule;
+        step.gate = next.gate;
         take_step(call, self, rows, start, run, &step, &trial);
         run->residual = change_between(self, &run->clusters, &trial) / step.step_length;
         keep(&run->before, &run->clusters, &run->clusters);

@@ -13,20 +13,31 @@ typedef struct icai_cluster_run {
     bool converged;
 } icai_cluster_run;
 
-icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self);
+/* For moments that stand for this many rows. */
+icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self, double rows);
 
-/* Fills in `run`, which needs none of the scratch taken meanwhile. */
+typedef struct icai_cluster_goal {
+    double tolerance;
+    int64_t limit; /* on the run's iterations, those already taken included */
+} icai_cluster_goal;
+
+/* What the options ask of a run. */
+icai_cluster_goal icai_goal_for(const icai_call *call, const icai_clusterer *self,
+                                const icai_cluster_run *run);
+
+/* Fills in `run`, which needs none of the scratch taken meanwhile. Without a start, it goes on from
+ * where it stopped; that is not for an objective that may rise. */
 void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows,
-                    icai_partition start, double tolerance, icai_cluster_run *run);
+                    const icai_partition *start, icai_cluster_goal goal, icai_cluster_run *run);
 
 /* A run that ends where it starts, with every row in one cluster. */
 icai_cluster_run icai_single_cluster(icai_call *call, const icai_clusterer *self);
 
 icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs);
 
-/* The rule that the fit to some clusters makes. */
-const icai_rule *icai_next_rule(icai_call *call, const icai_clusterer *self,
-                                const icai_clusters *clusters);
+/* The rule, and any gate, that the fit to some clusters makes. */
+icai_partition icai_next_partition(icai_call *call, const icai_clusterer *self,
+                                   const icai_clusters *clusters);
 
 /* In the caller's units; it can overflow. */
 static inline double icai_own_objective(const icai_clusterer *self, double objective)

@@ -1,168 +1,184 @@
-/* Fuzzy local regression-PCA, with the published objective or the residual one. */
+/* Fuzzy local regression-PCA. Its objective decides the memberships; the regressions that the model
+ * keeps, their gate and the verdict on them are the same for every objective. */
+#include "core/progress.h"
+#include "stages/clustering/choice.h"
 #include "stages/clustering/clustering.h"
+#include "stages/clustering/likelihood.h"
+#include "stages/clustering/paper.h"
+#include "stages/clustering/usefulness.h"
 #include "stages/projection/regression.h"
+#include "stages/projection/rpca.h"
 #include "stages/rank.h"
 
 #include <math.h>
 
-/* A ridge, unlike a threshold, fades out a column that hardly varies in a cluster. Below half the
- * variance that a component should have, it outweighs the data. */
-constexpr double RIDGE = 1e-4;
-constexpr double LEAST_VARIANCE = 0.5;
+/* The paper's. */
 
-/* Keeps the residual objective's logarithms finite. */
-constexpr double FLOOR = 1e-6;
+constexpr double PAPER_FUZZINESS = 0.1;
 
-typedef struct local_regression {
-    icai_clusterer base;
-    int64_t components;
-    int64_t terms;
-    double alpha;
-    double lambda;
-} local_regression;
+/* Costs are divided by the fuzziness, and this leaves them 100 decades before they overflow. */
+constexpr double LEAST_FUZZINESS = 1e-200;
 
-static icai_regression fit_cluster(icai_call *call, const local_regression *self,
-                                   const icai_moments *moments)
+/* Of standardized x. A direction with less hardly varies in the cluster. */
+constexpr double FAINT_VARIANCE = 1e-4;
+
+typedef enum objective { LIKELIHOOD, PAPER, RESIDUAL } objective;
+static const char *const OBJECTIVES[] = {"likelihood", "paper", "residual"};
+
+static objective chosen_objective(icai_call *call)
 {
-    int64_t variables = self->base.draft->variables;
-    icai_mat ridged = icai_plus(call, icai_block(moments->covariance, 0, 0, variables, variables),
-                                RIDGE, icai_identity(call, variables));
-    return icai_regress(call, moments, icai_inverse_cholesky(call, ridged), self->components);
-}
-
-/* |y - B x|^2 + ridge |B|^2 */
-static icai_quadric prediction_error(icai_call *call, const icai_moments *moments,
-                                     const icai_regression *fit)
-{
-    int64_t criteria = fit->slopes.rows;
-    return (icai_quadric){moments->mean,
-                          .factors = icai_side_by_side(call, icai_scaled(call, fit->slopes, -1),
-                                                       icai_identity(call, criteria)),
-                          .signs = icai_filled(call, 1, criteria, 1),
-                          .bias = RIDGE * icai_dot(fit->slopes, fit->slopes)};
-}
-
-static icai_quadric misfit(icai_call *call, const icai_clusterer *base, const icai_moments *moments)
-{
-    icai_regression fit = fit_cluster(call, (const local_regression *)base, moments);
-    return prediction_error(call, moments, &fit);
-}
-
-/* F = alpha log(mean error) + (1 - alpha) log(mean |x|^2) + lambda H. The costs are its tangent. */
-static icai_cluster_fit fit_residual(icai_call *call, const icai_clusterer *base,
-                                     const icai_clusters *clusters)
-{
-    const local_regression *self = (const local_regression *)base;
-    int64_t variables = base->draft->variables, criteria = base->draft->criteria;
-    icai_quadric *costs = ICAI_NEW(call, icai_quadric, clusters->count);
-    double error = FLOOR, spread = FLOOR;
-    for (int64_t c = 0; c < clusters->count; c++) {
-        const icai_moments *moments = &clusters->moments[c];
-        icai_regression fit = fit_cluster(call, self, moments);
-        double unexplained = icai_sum(icai_col_range(moments->variances, variables, criteria)) -
-                             icai_dot(fit.s, fit.s);
-        error += moments->share * fmax(0, unexplained);
-        spread += moments->share * icai_sum(icai_col_range(moments->variances, 0, variables));
-        costs[c] = prediction_error(call, moments, &fit);
+    const icai_options *options = call->options;
+    const char *papers = !options->alpha.automatic       ? "alpha"
+                         : !options->fuzziness.automatic ? "fuzziness"
+                         : !options->terms.automatic     ? "terms"
+                                                         : nullptr;
+    if (icai_is(&options->objective, "residual")) {
+        if (options->alpha.real == 0 && options->fuzziness.automatic)
+            icai_fail(call, ICA_ERR_OPTION,
+                      "with objective=residual and alpha=0, option fuzziness must be set");
+        return RESIDUAL;
     }
-    icai_mat weights = icai_zeros(call, 1, variables + criteria);
-    icai_fill(icai_col_range(weights, 0, variables), (1 - self->alpha) / spread / self->lambda);
-    for (icai_quadric *cost = costs; cost < costs + clusters->count; cost++) {
-        cost->weights = weights;
-        icai_scale(cost->signs, self->alpha / error / self->lambda);
-        cost->bias *= self->alpha / error / self->lambda;
-    }
-    double objective = self->alpha * log(error) + (1 - self->alpha) * log(spread) +
-                       self->lambda * clusters->entropy;
-    return (icai_cluster_fit){objective, self->lambda, costs};
+    if (papers && icai_is(&options->objective, "likelihood"))
+        icai_fail(call, ICA_ERR_OPTION,
+                  "option %s belongs to the paper's objective, and objective=likelihood has none",
+                  papers);
+    return papers || icai_is(&options->objective, "paper") ? PAPER : LIKELIHOOD;
 }
 
-/* Minus the exponent (30), with the half that the paper's print lacks. Each component gains a row
- * z w - s z^2 / 2 = z (w - s z / 2), and a product a b is ((a + b)^2 - (a - b)^2) / 4. */
-static icai_quadric paper_cost(icai_call *call, const local_regression *self,
-                               const icai_moments *moments, const icai_regression *fit,
-                               int64_t terms, double rows)
+static icai_ridge_fit global_regression(icai_call *call, const icai_column_stats *stats)
 {
-    int64_t variables = fit->l.cols, width = moments->mean.cols;
-    double gain = self->alpha / self->lambda / sqrt(rows);
-    icai_quadric cost = {moments->mean,
-                         icai_filled(call, 1, width, (1 - self->alpha) / self->lambda),
-                         icai_zeros(call, 2 * terms, width), icai_zeros(call, 1, 2 * terms), 0};
-    for (int64_t n = 0; n < terms; n++) {
-        icai_mat l = icai_row(fit->l, n);
-        double s = ICAI_AT(fit->s, 0, n);
-        for (int side = 0; side < 2; side++) {
-            double sign = side ? -1 : 1;
-            icai_mat factor = icai_row(cost.factors, 2 * n + side);
-            icai_add(icai_col_range(factor, 0, variables), 1 - sign * s / 2, l);
-            icai_add(icai_col_range(factor, variables, width - variables), sign,
-                     icai_row(fit->m, n));
-            cost.signs.values[2 * n + side] = -sign * gain / 4;
-        }
-        cost.bias += gain * s / 2 * RIDGE * icai_dot(l, l);
-    }
-    return cost;
+    return icai_ridge_about(call, &stats->standardized,
+                            icai_zeros(call, stats->criteria, stats->variables), stats->repeated);
 }
 
-/* Minus the Lagrangian (24), whose scatter matrices are sums over the rows. */
-static icai_cluster_fit fit_paper(icai_call *call, const icai_clusterer *base,
-                                  const icai_clusters *clusters)
+/* A column that is constant in a cluster keeps a trace of variance from rows that all but belong to
+ * another. A component made of that explains less than one row's worth of the criteria. */
+static void drop_traces(const icai_moments *moments, double rows, icai_regression *fit)
 {
-    const local_regression *self = (const local_regression *)base;
-    double all_rows = base->stats->weight;
-    icai_cluster_fit fitted = {self->lambda * all_rows * clusters->entropy, self->lambda,
-                               ICAI_NEW(call, icai_quadric, clusters->count)};
-    for (int64_t c = 0; c < clusters->count; c++) {
-        const icai_moments *moments = &clusters->moments[c];
-        icai_regression fit = fit_cluster(call, self, moments);
-        int64_t terms = icai_min(self->terms, fit.s.cols);
-        double rows = moments->share * all_rows;
-        fitted.objective += (1 - self->alpha) * rows * icai_sum(moments->variances) -
-                            self->alpha * sqrt(rows) * icai_sum(icai_col_range(fit.s, 0, terms));
-        fitted.costs[c] =
-            paper_cost(call, self, moments, &fit, terms, fmax(rows, 1e-10 * all_rows));
+    double one_row = icai_sum(icai_col_range(moments->variances, fit->l.cols, fit->m.cols)) / rows;
+    for (; fit->l.rows > 0; fit->l.rows--, fit->s.cols--) {
+        icai_mat last = icai_row(fit->l, fit->l.rows - 1);
+        if (icai_dot(last, last) * FAINT_VARIANCE < 1 ||
+            icai_square(ICAI_AT(fit->s, 0, fit->s.cols - 1)) > one_row)
+            return;
     }
-    return fitted;
 }
 
-static void store(icai_call *call, const icai_clusterer *base, const icai_local *local,
+static void store(icai_call *call, const icai_clusterer *base, const icai_local *given,
                   icai_cluster *cluster)
 {
-    icai_regression fit = fit_cluster(call, (const local_regression *)base, local->moments);
-    icai_store_regression(call, base->draft, cluster, local, &fit, LEAST_VARIANCE);
+    icai_column_stats *stats = base->stats;
+    icai_moments moments =
+        icai_rescaled(call, given->moments,
+                      icai_scale_rows_cols(call, ICAI_NONE, base->draft->scale, stats->scale));
+    icai_ridge_fit ridge = global_regression(call, stats);
+    if (given->part.rule && !(icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER))
+        ridge = icai_cluster_regression(call, &moments, ridge.slopes, stats->repeated);
+    icai_regression fit = icai_reduce_rank(call, &moments, ridge.slopes,
+                                           ((const icai_local_regression *)base)->components);
+    if (given->part.rule)
+        drop_traces(&moments, moments.share * stats->repeated, &fit);
+    cluster->ridge = ridge.penalties;
+    icai_store_regression(call, base->draft, cluster,
+                          &(icai_local){given->part, &moments, stats->scale}, &fit);
+}
+
+static icai_local_regression clusterer_for(icai_call *call, icai_column_stats *stats, int64_t rank)
+{
+    static const icai_start_kind starts[] = {ICAI_RANDOM_START, ICAI_LOCAL_START,
+                                             ICAI_KMEANS_START};
+    /* On real tables local starts do best alone, but each kind wins on some. */
+    static const icai_start_kind likelihood_starts[] = {
+        ICAI_LOCAL_START,  ICAI_KMEANS_START, ICAI_FITTED_START, ICAI_X_START,
+        ICAI_LOCAL_START,  ICAI_RANDOM_START, ICAI_LOCAL_START,  ICAI_ERROR_START,
+        ICAI_KMEANS_START, ICAI_LOCAL_START};
+    const icai_options *options = call->options;
+    int64_t width = stats->varying_variables + stats->varying_criteria;
+    int64_t components =
+        icai_components_within(call, rank, icai_min(rank, stats->varying_criteria));
+    icai_local_regression self = {.base = {icai_fit_paper, icai_regression_misfit, store,
+                                           .least_rows = stats->varying_variables + 1,
+                                           .seed_columns = icai_width(&stats->rows), starts,
+                                           ICAI_LENGTH(starts),
+                                           global_regression(call, stats).slopes},
+                                  .components = components,
+                                  .terms = icai_int_or(&options->terms, components),
+                                  .alpha = options->alpha.real};
+    switch (chosen_objective(call)) {
+    case LIKELIHOOD:
+        self.base.fit = icai_fit_likelihood;
+        self.base.starts = likelihood_starts;
+        self.base.start_kinds = ICAI_LENGTH(likelihood_starts);
+        self.base.has_gate = true;
+        break;
+    case PAPER:
+        self.lambda = fmax(LEAST_FUZZINESS, icai_real_or(&options->fuzziness, PAPER_FUZZINESS));
+        self.base.may_rise = true;
+        break;
+    case RESIDUAL:
+        /* By default, the lambda at which the memberships are those of Gaussian residuals. */
+        self.lambda =
+            fmax(LEAST_FUZZINESS, icai_real_or(&options->fuzziness,
+                                               2 * self.alpha / (double)stats->varying_criteria));
+        self.base.fit = icai_fit_residual;
+        self.base.bic_factor = 1 / self.lambda;
+        self.base.parameters = (double)(width + components * (width - components));
+    }
+    return self;
+}
+
+/* Whole weights give the estimates of as many repeated rows, for which the priors count less. The
+ * flags stay as they were. */
+static void refit_as_repeated(icai_call *call, icai_column_stats *stats, icai_clusterer *self,
+                              icai_clustering *found)
+{
+    uint32_t verdict = ica_model_flags(self->draft) & ICA_FLAG_ONE_CLUSTER_FITS;
+    icai_cluster_run *run = &found->run;
+    self->stats = stats;
+    self->global_slopes = global_regression(call, stats).slopes;
+    if (self->has_gate && run->iterations > 0) {
+        bool converged = run->converged;
+        icai_partition start = icai_next_partition(call, self, &run->clusters);
+        run->clusters.rows = run->before.rows = stats->repeated;
+        icai_begin_run(call, 0);
+        icai_alternate(call, self, &stats->rows, &start, icai_goal_for(call, self, run), run);
+        run->converged = converged;
+    }
+    icai_store_clustering(call, self, found);
+    icai_store_r2(call, self->draft, stats);
+    icai_flag_all(call, self->draft, verdict);
+}
+
+static ica_model *fit_local_rpca(icai_call *call, icai_column_stats *stats, int64_t clusters)
+{
+    /* The search and the flags go by what the rows are worth, whatever the weights' unit. */
+    icai_column_stats worth = *stats;
+    worth.repeated = worth.observations;
+    int64_t rank = icai_spectrum_of_x(call, stats).values.cols;
+    icai_local_regression self = clusterer_for(call, &worth, rank);
+    icai_clusterer *base = &self.base;
+    icai_begin_clustering(call, base, &worth, clusters, true);
+    ica_model *draft = base->draft;
+    draft->kind = ICAI_REGRESSION;
+    icai_record_choice(draft, "objective", OBJECTIVES[chosen_objective(call)]);
+    draft->rank = icai_scalar(call, (double)rank);
+
+    icai_clustering found = icai_search_clusters(call, base);
+    icai_clusters measured = icai_store_clustering(call, base, &found);
+    icai_store_r2(call, draft, &worth);
+    icai_judge_usefulness(call, base, &measured);
+    if (stats->repeated != worth.repeated)
+        refit_as_repeated(call, stats, base, &found);
+    return draft;
 }
 
 static ica_model *draft_local_rpca(icai_call *call, const void *data)
 {
-    const icai_options *options = call->options;
-    bool paper = icai_is(&options->objective, "paper");
-    if (!paper && options->alpha.real == 0 && options->fuzziness.automatic)
-        icai_fail(call, ICA_ERR_OPTION,
-                  "with objective=residual and alpha=0, option fuzziness must be set");
     icai_column_stats *stats = icai_stats_of_data(call, data, true, ICAI_COVARIANCE);
-    int64_t rank = icai_spectrum_of_x(call, stats).values.cols,
-            width = stats->varying_variables + stats->varying_criteria;
-    int64_t components =
-        icai_components_within(call, rank, icai_min(rank, stats->varying_criteria));
-    double likelihood_lambda = 2 * options->alpha.real / (double)stats->varying_criteria;
-
-    local_regression self = {
-        .base = {paper ? fit_paper : fit_residual, misfit, store,
-                 .least_rows = stats->varying_variables + 1,
-                 .seed_columns = icai_width(&stats->rows), .random_starts_too = true,
-                 .may_rise = paper,
-                 .parameters = (double)(width + components * (width - components))},
-        .components = components,
-        .terms = icai_int_or(&options->terms, components),
-        .alpha = options->alpha.real,
-        .lambda = fmax(1e-200, icai_real_or(&options->fuzziness, paper ? 0.1 : likelihood_lambda))};
-    self.base.bic_factor = paper ? 0 : 1 / self.lambda;
-    icai_begin_clustering(call, &self.base, stats, icai_clusters_wanted(call, 2), true);
-    self.base.draft->kind = ICAI_REGRESSION;
-
-    ica_model *draft = icai_cluster_rows(call, &self.base);
-    draft->rank = icai_scalar(call, (double)rank);
-    icai_store_r2(call, draft, stats);
+    icai_check_folds(call, stats, icai_clusters_wanted(call, 2));
+    ica_model *draft = icai_draft_clusters(call, stats, fit_local_rpca, 2);
+    icai_cross_validate(call, stats, draft, icai_draft_rpca, fit_local_rpca);
+    icai_judge_held_out(call, draft);
     return draft;
 }
 

@@ -1,5 +1,5 @@
 /* Principal components that are uncorrelated with the criteria. */
-#include "stages/clustering/clustering.h"
+#include "stages/clustering/choice.h"
 #include "stages/clustering/varieties.h"
 #include "stages/rank.h"
 
@@ -24,13 +24,12 @@ static icai_remainder filtered(icai_call *call, const icai_column_stats *stats, 
     return (icai_remainder){.map = map, .covariance = icai_product_t(call, covariances, map)};
 }
 
-static ica_model *draft_residual_pca(icai_call *call, const void *data)
+static ica_model *fit_residual_pca(icai_call *call, icai_column_stats *stats, int64_t clusters)
 {
-    int64_t clusters = icai_clusters_wanted(call, 1);
     bool filter = icai_is(&call->options->residual, "project");
-    if (filter && clusters > 1)
+    bool local = clusters > 1 || icai_is(&call->options->clusters, "choose");
+    if (filter && local)
         icai_fail(call, ICA_ERR_OPTION, "option residual=project is global: it needs clusters=1");
-    icai_column_stats *stats = icai_stats_of_data(call, data, true, ICAI_COVARIANCE);
     icai_mat units = icai_units(call, stats, true), sizes = icai_relative_sizes(call, stats, units);
     icai_remainder left = filter ? filtered(call, stats, sizes)
                                  : icai_remainder_of(call, &stats->standardized, stats->variables);
@@ -38,7 +37,7 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
     int64_t rank = spectrum.values.cols;
     if (rank == 0)
         icai_fail(call, ICA_ERR_DATA, "nothing is left of x once the criteria are taken out");
-    if (clusters > 1)
+    if (local)
         return icai_draft_varieties(call, stats, clusters, rank);
 
     ica_model *draft = icai_new_draft(call, stats, "residual_pca", 1, units);
@@ -58,6 +57,12 @@ static ica_model *draft_residual_pca(icai_call *call, const void *data)
                   ? ICA_FLAG_FEW_ROWS
                   : 0);
     return draft;
+}
+
+static ica_model *draft_residual_pca(icai_call *call, const void *data)
+{
+    return icai_draft_clusters(call, icai_stats_of_data(call, data, true, ICAI_COVARIANCE),
+                               fit_residual_pca, 1);
 }
 
 ica_status ica_residual_pca(ica_ctx *ctx, const ica_data *data, ica_model **out)

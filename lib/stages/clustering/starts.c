@@ -1,52 +1,34 @@
 #include "stages/clustering/starts.h"
 
-#include "core/ranks.h"
-#include "pass/gather.h"
 #include "stages/clustering/alternation.h"
+#include "stages/projection/ridge.h"
 
 #include <math.h>
 
-enum { GROWTH = 4 };
+/* A seed is fitted to a mean cluster's rows over one of these, in turn. One start finds 12 planted
+ * planes 58% of the time with 5 and 70% with 15; 20 far rows among 200,000 need the last. */
+static const int64_t NEIGHBOURHOODS_PER_CLUSTER[] = {15, 5, 500};
 
-/* A small cluster far from the rest shows as variance that a sample without it lacks. */
-static bool lacks_variance(icai_call *call, const icai_clusterer *self, icai_rows *sample)
-{
-    icai_moment_spec spec = {self->spec.center, self->spec.scale, 0, false};
-    icai_partition all = {.given = {&(double){1}, sample->count, 1, 0, 0}};
-    icai_mat variances = icai_measure_clusters(call, sample, &spec, &all).moments->variances;
-    bool lacks = false;
-    for (int64_t i = 0; i < variances.cols; i++) {
-        double whole = icai_square(self->stats->deviations.values[i] * spec.scale.values[i]);
-        lacks |= whole > 2 * variances.values[i] + 0.01;
-    }
-    return lacks;
-}
+/* Draws for each seed, over the logarithm of the clusters, as in greedy k-means++. One start finds
+ * 12 planted planes 48% of the time with 1, 58% with 2, and 75% with 6 for 1.4 times the work. */
+constexpr double DRAWS_PER_LOG = 2;
 
-static icai_rows representative_sample(icai_call *call, const icai_clusterer *self)
-{
-    const icai_rows *rows = &self->stats->rows;
-    int64_t clusters = self->draft->cluster_count;
-    double wanted = fmax(8192, 64.0 * (double)clusters * (double)self->least_rows);
-    double bytes_each = sizeof(double) * (double)(2 * icai_width(rows) + 3 * clusters + 8);
-    for (int64_t step = (int64_t)(self->stats->effective / wanted);; step /= GROWTH) {
-        icai_mark mark = icai_here(call);
-        icai_rows drawn = icai_sample(call, rows, step), sample = icai_hold(call, &drawn);
-        if (step <= 1 || !lacks_variance(call, self, &sample) ||
-            !icai_true_on_all_ranks(
-                call, icai_bulk_fits(call, GROWTH * (double)sample.total * bytes_each)))
-            return sample;
-        icai_rewind(call, mark);
-    }
-}
+/* Spread over all the clusters, so that none starts empty. */
+constexpr double SHARED_MEMBERSHIP = 0.001;
 
-icai_start_sample icai_new_start_sample(icai_call *call, const icai_clusterer *self)
-{
-    icai_start_sample sample = {.rows = representative_sample(call, self)};
-    icai_mat all = icai_gather(call, &sample.rows);
-    sample.values = icai_col_range(all, 0, all.cols - 1);
-    sample.weights = icai_copy(call, icai_col(all, all.cols - 1));
-    return sample;
-}
+/* Enough to move the centres from single rows into their groups; the objective does the rest. */
+enum { LLOYD_STEPS = 2 };
+
+/* Makes k-means' memberships all but hard, where the columns have variance 1. */
+constexpr double SHARPNESS = 1e4;
+
+/* A seed is a fit to some of a row's neighbours or, if there are none, the row as a centre. */
+typedef struct seeding {
+    const icai_clusterer *self;
+    icai_start_sample *sample;
+    int64_t neighbourhoods;
+    icai_quadric distance; /* for k-means, about any centre */
+} seeding;
 
 static icai_partition own_part(const icai_start_sample *sample, icai_mat memberships)
 {
@@ -54,8 +36,8 @@ static icai_partition own_part(const icai_start_sample *sample, icai_mat members
         .given = icai_row_range(memberships, sample->rows.first, sample->rows.count)};
 }
 
-icai_partition icai_random_start(icai_call *call, const icai_clusterer *self,
-                                 icai_start_sample *sample)
+static icai_partition random_start(icai_call *call, const icai_clusterer *self,
+                                   icai_start_sample *sample)
 {
     icai_mat memberships = icai_zeros(call, sample->values.rows, self->draft->cluster_count);
     for (int64_t j = 0; j < memberships.rows; j++) {
@@ -111,7 +93,7 @@ static icai_mat costs_by(icai_call *call, const icai_clusterer *self, icai_start
 }
 
 static icai_moments neighbourhood_of(icai_call *call, const icai_clusterer *self,
-                                     icai_start_sample *sample, int64_t row)
+                                     icai_start_sample *sample, int64_t row, int64_t neighbourhoods)
 {
     icai_moment_spec spec = self->spec;
     spec.center = icai_copy(call, icai_row(sample->values, row));
@@ -124,7 +106,8 @@ static icai_moments neighbourhood_of(icai_call *call, const icai_clusterer *self
     for (int64_t j = 0; j < distances.cols; j++)
         if (sample->weights.values[j] > 0)
             candidates[count++] = distances.values[j];
-    int64_t wanted = icai_max(2 * self->least_rows, count / (5 * self->draft->cluster_count));
+    int64_t wanted =
+        icai_max(2 * self->least_rows, count / (neighbourhoods * self->draft->cluster_count));
     double radius = count > 0 ? select_value(candidates, count, icai_min(wanted, count) - 1) : 0;
     for (int64_t j = 0; j < distances.cols; j++)
         distances.values[j] = distances.values[j] <= radius;
@@ -133,21 +116,34 @@ static icai_moments neighbourhood_of(icai_call *call, const icai_clusterer *self
     return *icai_measure_clusters(call, &sample->rows, &spec, &near).moments;
 }
 
+static icai_quadric seed_at(icai_call *call, const seeding *job, int64_t row)
+{
+    if (job->neighbourhoods > 0) {
+        icai_moments near =
+            neighbourhood_of(call, job->self, job->sample, row, job->neighbourhoods);
+        return job->self->misfit(call, job->self, &near);
+    }
+    icai_quadric distance = job->distance;
+    distance.center = icai_copy(call, icai_row(job->sample->values, row));
+    return distance;
+}
+
 /* Sets `costs` to those of the best of a few seeds: the one that, with the earlier clusters, leaves
  * the least cost. The more clusters there are, the likelier a single draw is to waste one. */
-static void choose_seed(icai_call *call, const icai_clusterer *self, icai_start_sample *sample,
-                        icai_mat least, int64_t earlier, icai_mat costs)
+static void choose_seed(icai_call *call, const seeding *job, icai_mat least, int64_t earlier,
+                        icai_mat costs)
 {
-    int64_t draws = earlier > 0 ? (int64_t)(2 * log((double)self->draft->cluster_count)) : 1;
+    icai_mat weights = job->sample->weights;
+    int64_t draws =
+        earlier > 0 ? (int64_t)(DRAWS_PER_LOG * log((double)job->self->draft->cluster_count)) : 1;
     double best = INFINITY;
     for (int64_t draw = 0; draw < draws; draw++) {
         icai_mark mark = icai_here(call);
-        icai_moments seed =
-            neighbourhood_of(call, self, sample, draw_row(call, sample->weights, least));
-        icai_mat own = costs_by(call, self, sample, self->misfit(call, self, &seed));
+        icai_mat own = costs_by(call, job->self, job->sample,
+                                seed_at(call, job, draw_row(call, weights, least)));
         double left = 0;
         for (int64_t j = 0; j < own.cols; j++)
-            left += sample->weights.values[j] *
+            left += weights.values[j] *
                     (own.values[j] < least.values[j] ? own.values[j] : least.values[j]);
         if (left < best || draw == 0) {
             best = left;
@@ -157,53 +153,79 @@ static void choose_seed(icai_call *call, const icai_clusterer *self, icai_start_
     }
 }
 
-icai_partition icai_local_start(icai_call *call, const icai_clusterer *self,
-                                icai_start_sample *sample)
+static icai_partition seeded_start(icai_call *call, const seeding *job)
 {
-    int64_t clusters = self->draft->cluster_count, rows = sample->values.rows;
+    int64_t clusters = job->self->draft->cluster_count, rows = job->sample->values.rows;
     icai_mat least = icai_zeros(call, 1, rows), costs = icai_zeros(call, 1, rows);
     int64_t *best = ICAI_NEW(call, int64_t, rows);
     for (int64_t c = 0; c < clusters; c++) {
-        choose_seed(call, self, sample, least, c, costs);
+        choose_seed(call, job, least, c, costs);
         for (int64_t j = 0; j < rows; j++)
             if (c == 0 || costs.values[j] < least.values[j]) {
                 least.values[j] = costs.values[j] > 0 ? costs.values[j] : 0;
                 best[j] = c;
             }
     }
-    icai_mat memberships = icai_filled(call, rows, clusters, 0.001 / (double)clusters);
+    icai_mat memberships =
+        icai_transposed(icai_filled(call, clusters, rows, SHARED_MEMBERSHIP / (double)clusters));
     for (int64_t j = 0; j < rows; j++)
-        ICAI_AT(memberships, j, best[j]) += 0.999;
-    return own_part(sample, memberships);
+        ICAI_AT(memberships, j, best[j]) += 1 - SHARED_MEMBERSHIP;
+    return own_part(job->sample, memberships);
 }
 
-void icai_label_rows(icai_call *call, icai_start_sample *sample, const icai_rule *rule,
-                     int16_t *labels)
+/* On the outputs of `map`, or without one on the row itself. */
+static icai_partition kmeans_start(icai_call *call, const icai_clusterer *self,
+                                   icai_start_sample *sample, icai_mat map)
 {
-    icai_mat costs = icai_tabulate_costs(call, &sample->rows, rule);
-    for (int64_t j = 0; j < costs.rows; j++) {
-        labels[j] = 0;
-        for (int64_t c = 1; c < costs.cols; c++)
-            if (ICAI_AT(costs, j, c) < ICAI_AT(costs, j, labels[j]))
-                labels[j] = (int16_t)c;
+    int64_t clusters = self->draft->cluster_count;
+    icai_mat sharp = icai_filled(call, 1, map.values ? map.rows : self->spec.scale.cols, SHARPNESS);
+    seeding job = {self, sample,
+                   .distance = map.values ? (icai_quadric){.factors = map, .signs = sharp}
+                                          : (icai_quadric){.weights = sharp}};
+    icai_partition partition = seeded_start(call, &job);
+    icai_moment_spec means_only = {self->spec.center, .scale = self->spec.scale};
+    for (int step = 0; step < LLOYD_STEPS; step++) {
+        const icai_moments *moments =
+            icai_measure_clusters(call, &sample->rows, &means_only, &partition).moments;
+        icai_quadric *costs = ICAI_NEW(call, icai_quadric, clusters);
+        for (int64_t c = 0; c < clusters; c++) {
+            costs[c] = job.distance;
+            costs[c].center = moments[c].mean;
+        }
+        icai_rule *rule = ICAI_NEW(call, icai_rule, 1);
+        *rule = icai_rule_from(self, clusters, costs);
+        partition = (icai_partition){.rule = rule};
     }
+    return partition;
 }
 
-/* On shares of the weight, as if there were very many rows, so that it needs no count of them. */
-double icai_adjusted_rand(icai_call *call, const icai_start_sample *sample, int64_t clusters,
-                          const int16_t *one, const int16_t *other)
+icai_partition icai_start(icai_call *call, const icai_clusterer *self, icai_start_sample *sample,
+                          int64_t index)
 {
-    icai_mark mark = icai_here(call);
-    icai_mat table = icai_zeros(call, clusters, clusters);
-    double total = icai_sum(sample->weights), in_one = 0, in_other = 0;
-    for (int64_t j = 0; total > 0 && j < sample->weights.cols; j++)
-        ICAI_AT(table, one[j], other[j]) += sample->weights.values[j] / total;
-    for (int64_t c = 0; c < clusters; c++) {
-        in_one += icai_square(icai_sum(icai_row(table, c)));
-        in_other += icai_square(icai_sum(icai_col(table, c)));
+    int64_t turn = 0;
+    for (int64_t i = 0; i < index; i++)
+        turn += self->starts[i % self->start_kinds] == ICAI_LOCAL_START;
+    turn %= ICAI_LENGTH(NEIGHBOURHOODS_PER_CLUSTER);
+    icai_mat slopes = self->global_slopes;
+
+    switch (self->starts[index % self->start_kinds]) {
+    case ICAI_RANDOM_START:
+        return random_start(call, self, sample);
+    case ICAI_LOCAL_START:
+        return seeded_start(
+            call, &(seeding){self, sample, .neighbourhoods = NEIGHBOURHOODS_PER_CLUSTER[turn]});
+    case ICAI_KMEANS_START:
+        return kmeans_start(call, self, sample, ICAI_NONE);
+    case ICAI_X_START:
+        return kmeans_start(
+            call, self, sample,
+            icai_row_range(icai_identity(call, slopes.rows + slopes.cols), 0, slopes.cols));
+    case ICAI_FITTED_START:
+        return kmeans_start(
+            call, self, sample,
+            icai_side_by_side(call, slopes, icai_zeros(call, slopes.rows, slopes.rows)));
+    case ICAI_ERROR_START:
+        return kmeans_start(call, self, sample, icai_error_map(call, slopes));
     }
-    double in_both = icai_dot(table, table), by_chance = in_one * in_other;
-    double at_most = (in_one + in_other) / 2;
-    icai_rewind(call, mark);
-    return at_most - by_chance > 1e-12 ? fmin(1, (in_both - by_chance) / (at_most - by_chance)) : 1;
+    unreachable();
 }

@@ -1,6 +1,7 @@
 #include "stages/clustering/varieties.h"
 
 #include "stages/clustering/clustering.h"
+#include "stages/clustering/gaussian_evidence.h"
 #include "stages/rank.h"
 
 #include <float.h>
@@ -189,7 +190,9 @@ ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64
                   "option components is %" PRId64 ", but clusters in %" PRId64
                   " variables can be told apart only with fewer",
                   asked, stats->variables);
-    varieties self = {.base = {fit_all, misfit, store, .seed_columns = stats->variables},
+    static const icai_start_kind starts[] = {ICAI_LOCAL_START};
+    varieties self = {.base = {fit_all, misfit, store, .seed_columns = stats->variables, starts,
+                               ICAI_LENGTH(starts)},
                       .components = icai_components_within(call, 2, icai_max(0, rank - 1))};
     icai_begin_clustering(call, &self.base, stats, clusters, self.components + stats->criteria > 0);
     self.base.draft->kind = stats->criteria > 0 ? ICAI_RESIDUAL : ICAI_COMPONENTS;
@@ -200,5 +203,10 @@ ica_model *icai_draft_varieties(icai_call *call, icai_column_stats *stats, int64
     choose_objective(call, &self);
     if (rank >= 0)
         self.base.draft->rank = icai_scalar(call, (double)rank);
-    return icai_cluster_rows(call, &self.base);
+    icai_clustering found = icai_search_clusters(call, &self.base);
+    icai_store_clustering(call, &self.base, &found);
+    if (icai_is(&call->options->clusters, "choose"))
+        self.base.draft->evidence =
+            icai_scalar(call, icai_gaussian_evidence(call, stats, self.base.draft));
+    return self.base.draft;
 }

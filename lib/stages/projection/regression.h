@@ -12,13 +12,17 @@ typedef struct icai_regression {
     icai_mat slopes; /* criteria by variables: M' diag(s) L */
 } icai_regression;
 
-/* At most `count` components, given any whitener of x. */
+/* Least squares with at most `count` components, given any whitener of x. */
 icai_regression icai_regress(icai_call *call, const icai_moments *moments, icai_mat whitener,
                              int64_t count);
 
-/* Stores the regression and its components, less any whose variance is at most `floor`. */
+/* The leading `count` principal components of the criteria as these slopes fit them. */
+icai_regression icai_reduce_rank(icai_call *call, const icai_moments *moments, icai_mat slopes,
+                                 int64_t count);
+
+/* Stores the regression and its components. */
 void icai_store_regression(icai_call *call, const ica_model *draft, icai_cluster *cluster,
-                           const icai_local *local, const icai_regression *fit, double floor);
+                           const icai_local *local, const icai_regression *fit);
 
 /* Measures how well the finished draft predicts from x alone. */
 void icai_store_r2(icai_call *call, ica_model *draft, icai_column_stats *stats);

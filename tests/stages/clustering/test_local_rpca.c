@@ -133,13 +133,13 @@ TEST(a_dummy_that_is_constant_in_a_cluster_costs_a_component)
     }
 }
 
-TEST(one_cluster_is_regression_pca_but_for_the_ridge)
+TEST(one_cluster_is_regression_pca)
 {
     planted shops = supermarkets(1);
     const ica_model *global = project(ica_rpca, data_of(shops.x, shops.y, NONE));
     set_int("clusters", 1);
     matrix gap = minus(predictions_of(local_rpca(shops), shops.x), predictions_of(global, shops.x));
-    assert_between(max_abs(over(gap, deviation_of(shops.y, NONE))), 1e-6, 1e-3);
+    assert_at_most(max_abs(over(gap, deviation_of(shops.y, NONE))), 1e-4);
 }
 
 TEST(correlation_tables_use_the_memberships_and_mark_constant_columns)
@@ -184,7 +184,7 @@ int main(void)
         LISTED(the_papers_criteria_fade_with_the_root_of_the_rows),
         LISTED(settings_that_make_the_plain_iteration_cycle_still_converge),
         LISTED(a_dummy_that_is_constant_in_a_cluster_costs_a_component),
-        LISTED(one_cluster_is_regression_pca_but_for_the_ridge),
+        LISTED(one_cluster_is_regression_pca),
         LISTED(correlation_tables_use_the_memberships_and_mark_constant_columns),
         LISTED(the_residual_objective_needs_a_fuzziness_when_alpha_is_zero),
     };

@@ -20,6 +20,7 @@ static const ica_model *rpca(matrix x, matrix y)
 
 TEST(with_all_components_it_is_least_squares)
 {
+    set_int("ridge", 0);
     generator random = {1};
     planted data = regression(1);
     matrix weights = mapped(random_normals(&random, 500, 1), fabs);
@@ -35,6 +36,7 @@ TEST(with_all_components_it_is_least_squares)
 
 TEST(components_are_the_principal_components_of_the_fitted_values)
 {
+    set_int("ridge", 0);
     planted data = regression(2);
     matrix fitted = least_squares_fit(data.x, zscores(data.y, NONE), NONE);
     matrix variances;
@@ -53,6 +55,7 @@ TEST(components_are_the_principal_components_of_the_fitted_values)
 
 TEST(singular_values_sum_the_squared_correlations_with_the_criteria)
 {
+    set_int("ridge", 0);
     planted data = regression(3);
     const ica_model *model = rpca(data.x, data.y);
     matrix ties = correlation(sources_of(model, 0, data.x, NONE), data.y, NONE);
@@ -67,6 +70,7 @@ static matrix whitened(matrix m)
 
 TEST(with_white_criteria_they_are_the_canonical_correlations)
 {
+    set_int("ridge", 0);
     planted data = regression(4);
     matrix cross = covariance(whitened(data.x), whitened(data.y), NONE);
     matrix squares;
@@ -77,6 +81,7 @@ TEST(with_white_criteria_they_are_the_canonical_correlations)
 
 TEST(dummies_that_sum_to_one_do_no_harm)
 {
+    set_int("ridge", 0);
     planted shops = supermarkets(1);
     const ica_model *model = rpca(shops.x, shops.y);
     matrix without_monday = side_by_side(columns_of(shops.x, 0, 1), columns_of(shops.x, 2, 9));
