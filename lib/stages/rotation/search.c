@@ -1,6 +1,7 @@
 #include "stages/rotation/search.h"
 
 #include "core/ranks.h"
+#include "core/tasks.h"
 #include "linalg/orthogonal.h"
 #include "pass/gather.h"
 #include "stages/rotation/gaussian.h"
@@ -25,6 +26,9 @@ constexpr double LEAST_SAMPLE_VARIANCE = 1e-4;
 /* Over sqrt(rows): solving a sample much closer than its own noise gains nothing. 0.01 and 0.1
  * take 2% and 4% more work. */
 constexpr double SAMPLE_NOISE = 0.03;
+
+/* Of one start, to judge whether threads would pay: easy data takes 10, and recordings 100. */
+constexpr double TYPICAL_PASSES = 30;
 
 /* Runs the method once, from a random start if there is no other, and moves to the phase that its
  * outcome calls for. */
@@ -136,28 +140,66 @@ static icai_mat stability_of(icai_call *call, const icai_solution *runs, int64_t
     return stability;
 }
 
+void icai_solve_once(icai_call *call, const icai_method *method, icai_signal *signal,
+                     icai_goal goal, double share, icai_solution *solution)
+{
+    share = solve_samples(call, method, signal, goal, share, solution);
+    icai_prepare_signal(call, signal, is_nearly_solved(solution));
+    advance(call, method, signal, goal, share, solution);
+}
+
+icai_tasks icai_starts_on(const icai_signal *signal, int64_t count, double share)
+{
+    const icai_rows *rows = signal->part.rows;
+    double components = (double)signal->whitener.rows,
+           values = (double)rows->count * (components + 1);
+    return (icai_tasks){.count = count,
+                        .share = share,
+                        .work = TYPICAL_PASSES * values * (2 * components + 24),
+                        .bytes = values * sizeof(float),
+                        .calls_host = rows->read};
+}
+
+typedef struct restarting {
+    const icai_method *method;
+    const icai_signal *signal; /* whose cache is full, if it has one */
+    icai_goal goal;
+    double share; /* of each start */
+    icai_solution *runs;
+} restarting;
+
 /* Each start is a whole fit, with samples of its own, as another seed would give. A shared sample
  * would lead them all to its own optima. */
+static void run_start(icai_call *call, const void *shared, int64_t index)
+{
+    const restarting *job = shared;
+    icai_signal signal = *job->signal;
+    icai_rows rows = *signal.part.rows;
+    rows.seed = icai_random_bits(&call->random);
+    signal.part.rows = &rows;
+    icai_solution *run = &job->runs[index];
+    double share = solve_samples(call, job->method, &signal, job->goal, job->share, run);
+    advance(call, job->method, &signal, job->goal, share, run);
+}
+
 static icai_solution best_of_starts(icai_call *call, const icai_method *method, icai_signal *signal,
                                     icai_goal goal, double share, int64_t starts)
 {
     icai_solution *runs = ICAI_NEW(call, icai_solution, starts);
+    for (int64_t i = 0; i < starts; i++)
+        runs[i] = icai_new_solution(call, signal->whitener.rows);
+    /* One pass fills the cache that the starts share. */
     icai_prepare_signal(call, signal, false);
-    ica_type precision = signal->precision;
-    icai_rows reseeded = *signal->part.rows;
-    icai_signal to_sample = *signal;
-    to_sample.part.rows = &reseeded;
+    icai_score(call, signal, icai_row(runs->w, 0), (icai_request){.contrast = ICAI_VARIANCE});
+    icai_tasks tasks = icai_starts_on(signal, starts, share);
+    tasks.run = run_start;
+    tasks.job = &(restarting){method, signal, goal, share / (double)starts, runs};
+    icai_run_tasks(call, &tasks);
     int64_t best = 0;
-    for (int64_t i = 0; i < starts; i++) {
-        icai_solution *run = &runs[i];
-        *run = icai_new_solution(call, signal->whitener.rows);
-        double own = solve_samples(call, method, &to_sample, goal, share / (double)starts, run);
-        signal->precision = precision;
-        advance(call, method, signal, goal, own, run);
-        if (run->converged != runs[best].converged ? run->converged : run->loss < runs[best].loss)
+    for (int64_t i = 1; i < starts; i++)
+        if (runs[i].converged != runs[best].converged ? runs[i].converged
+                                                      : runs[i].loss < runs[best].loss)
             best = i;
-        reseeded.seed = icai_hash(reseeded.seed, (uint64_t)i);
-    }
     runs[best].stability = stability_of(call, runs, starts, best);
     return runs[best];
 }
@@ -179,9 +221,7 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
         icai_copy_solution(&solution, best_of_starts(call, method, &signal, goal, share, starts));
         icai_assign(stability, solution.stability);
     } else {
-        share = solve_samples(call, method, &signal, goal, share, &solution);
-        icai_prepare_signal(call, &signal, is_nearly_solved(&solution));
-        advance(call, method, &signal, goal, share, &solution);
+        icai_solve_once(call, method, &signal, goal, share, &solution);
     }
     icai_update_output_stats(call, &signal, &solution);
     icai_assign(gaussian_like, icai_gaussian_like(call, &signal, icai_unit_rows(call, solution.w),
