@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The longest topic, "R squared", and a gap. */
+/* The longest topic, "Likelihood", and a gap. */
 constexpr int TOPIC_WIDTH = 11;
 
 static void print_topic(const char *topic, GString *text)
@@ -147,6 +147,18 @@ static GString *describe_prediction(const cli_report *report)
     return text;
 }
 
+static GString *describe_likelihood(const cli_report *report)
+{
+    GString *text = g_string_new(nullptr);
+    double mean = report_value(report, 0, "log_likelihood"),
+           rejected = report_value(report, 0, "rejected_rows");
+    if (!isnan(mean))
+        g_string_printf(text, "%.5f, as a log for each row and component", mean);
+    if (!isnan(rejected))
+        g_string_append_printf(text, ", without the %.0f rows that were rejected", rejected);
+    return text;
+}
+
 void print_summary(const cli_report *report)
 {
     print_topic("Method", describe_method(report));
@@ -156,5 +168,6 @@ void print_summary(const cli_report *report)
     print_topic("Data", describe_data(report));
     print_topic("Clusters", describe_clusters(report));
     print_topic("Rotation", describe_starts(report));
+    print_topic("Likelihood", describe_likelihood(report));
     print_topic("R squared", describe_prediction(report));
 }

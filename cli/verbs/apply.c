@@ -6,7 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-typedef enum cli_task { TASK_SOURCES, TASK_MEMBERSHIPS, TASK_PREDICT, TASK_REMOVE } cli_task;
+typedef enum cli_task {
+    TASK_SOURCES,
+    TASK_MEMBERSHIPS,
+    TASK_PREDICT,
+    TASK_REMOVE,
+    TASK_LIKELIHOOD,
+    TASK_INFORMATION
+} cli_task;
 
 constexpr int ALL_CLUSTERS = -1;
 
@@ -75,21 +82,31 @@ static bool read_removed(cli_job *job, const char *list, GError **error)
 
 static bool read_task(cli_job *job, const char *const *values, GError **error)
 {
-    if (!!values[FLAG_MEMBERSHIPS] + !!values[FLAG_PREDICT] + !!values[FLAG_REMOVE] > 1)
-        return FAIL(error, EXIT_USAGE, "give only one of --memberships, --predict and --remove");
-    if (values[FLAG_CLUSTER] && values[FLAG_MEMBERSHIPS])
+    static const int flags[] = {[TASK_MEMBERSHIPS] = FLAG_MEMBERSHIPS,
+                                [TASK_PREDICT] = FLAG_PREDICT,
+                                [TASK_REMOVE] = FLAG_REMOVE,
+                                [TASK_LIKELIHOOD] = FLAG_LOG_LIKELIHOOD,
+                                [TASK_INFORMATION] = FLAG_INFORMATION};
+    for (cli_task task = TASK_MEMBERSHIPS; task < G_N_ELEMENTS(flags); task++) {
+        if (values[flags[task]] && job->task != TASK_SOURCES)
+            return FAIL(error, EXIT_USAGE,
+                        "give only one of --memberships, --predict, --remove, --log-likelihood and "
+                        "--information-reduction");
+        job->task = values[flags[task]] ? task : job->task;
+    }
+    if (values[FLAG_CLUSTER] && (values[FLAG_MEMBERSHIPS] || values[FLAG_LOG_LIKELIHOOD]))
+        return FAIL(error, EXIT_USAGE, "--%s covers every cluster, and takes no --cluster",
+                    values[FLAG_MEMBERSHIPS] ? "memberships" : "log-likelihood");
+    if (values[FLAG_LOG_LIKELIHOOD] && !has_array(job, "log_likelihood"))
         return FAIL(error, EXIT_USAGE,
-                    "--memberships covers every cluster, and takes no --cluster");
+                    "--log-likelihood needs a model from --rotation amica, on a projection with "
+                    "one cluster");
     if (values[FLAG_PREDICT] && !is_kind(job, "regression") && !is_kind(job, "pursuit"))
         return FAIL(error, EXIT_USAGE,
                     "--predict needs a model fitted with --criteria, by rpca or local-rpca");
     if (values[FLAG_CLUSTER] && !read_index("--cluster", values[FLAG_CLUSTER],
                                             ica_model_clusters(job->model), &job->cluster, error))
         return false;
-    job->task = values[FLAG_MEMBERSHIPS] ? TASK_MEMBERSHIPS
-                : values[FLAG_PREDICT]   ? TASK_PREDICT
-                : values[FLAG_REMOVE]    ? TASK_REMOVE
-                                         : TASK_SOURCES;
     return job->task != TASK_REMOVE || read_removed(job, values[FLAG_REMOVE], error);
 }
 
@@ -111,8 +128,11 @@ static GPtrArray *result_names(const cli_job *job)
     if (job->task == TASK_PREDICT)
         return g_ptr_array_remove_range(names, 0, variables);
     g_ptr_array_set_size(names, job->task == TASK_REMOVE ? (int)variables : 0);
+    if (job->task == TASK_LIKELIHOOD)
+        g_ptr_array_add(names, g_strdup("log_likelihood"));
     for (int64_t cluster = 0; cluster < ica_model_clusters(job->model); cluster++)
-        if (job->task == TASK_MEMBERSHIPS)
+        if (job->task == TASK_MEMBERSHIPS ||
+            (job->task == TASK_INFORMATION && includes_cluster(job, cluster)))
             g_ptr_array_add(names, g_strdup_printf("cluster%" G_GINT64_FORMAT, cluster + 1));
         else if (job->task == TASK_SOURCES && includes_cluster(job, cluster))
             add_source_names(job, cluster, names);
@@ -154,7 +174,7 @@ static bool read_rows(cli_job *job, cli_input *input, const cli_selection *selec
         note("the criteria are not all there, so the memberships come from the variables alone");
     if (!input_read(input, columns, &job->data, error))
         return false;
-    if (input->options.allow_missing)
+    if (input->options.allow_missing && job->task != TASK_INFORMATION)
         fill_gaps(job);
     return true;
 }
@@ -180,6 +200,8 @@ static ica_status run_task(const cli_job *job, const ica_matrix *x, const ica_ma
     switch (job->task) {
     case TASK_MEMBERSHIPS:
         return ica_memberships(job->ctx, job->model, x, y, result);
+    case TASK_LIKELIHOOD:
+        return ica_log_likelihood(job->ctx, job->model, x, y, result);
     case TASK_PREDICT:
         return job->cluster == ALL_CLUSTERS
                    ? ica_predict(job->ctx, job->model, x, result)
@@ -205,6 +227,21 @@ static bool compute_block(void *user, int64_t first, cli_dataset *block, GError 
         for (int64_t i = 0; g_array_index(job->gaps, bool, first + row) && i < block->width; i++)
             block->values[row * block->width + i] = NAN;
     return true;
+}
+
+/* One row, with a column for each cluster. */
+static bool compute_information(void *user, int64_t, cli_dataset *block, GError **error)
+{
+    const cli_job *job = user;
+    ica_matrix x = dataset_view(&job->data, job->schema.columns, ROLE_VARIABLE);
+    ica_matrix y = dataset_view(&job->data, job->schema.columns, ROLE_CRITERION);
+    ica_data *data = nullptr;
+    ica_status status = ica_data_new(job->ctx, &x, y.cols ? &y : nullptr, nullptr, &data);
+    for (int64_t i = 0; status == ICA_OK && i < block->width; i++)
+        status = ica_mutual_information_reduction(job->ctx, job->model, MAX(job->cluster, 0) + i,
+                                                  data, &block->values[i]);
+    ica_data_free(data);
+    return succeeded(job->ctx, status, error);
 }
 
 /* A model's own marks for missing values still count. One from release 1.0.0 keeps its answers for
@@ -242,6 +279,8 @@ bool run_apply(const cli_arguments *arguments, GError **error)
         !read_rows(&job, &input, &arguments->selection, error))
         return false;
     cli_results results = {names, job.data.rows, compute_block, &job};
+    if (job.task == TASK_INFORMATION)
+        results = (cli_results){names, 1, compute_information, &job};
     cli_destination to = {arguments->values[FLAG_OUTPUT], arguments->files, input.audio,
                           job.task == TASK_SOURCES ? LEVEL_EACH_CHANNEL : LEVEL_KEPT};
     return destination_write(&to, &results, error);

@@ -35,6 +35,11 @@ static const cli_flag own_flags[FLAGS] = {
                       "Read the file, list its columns as they were understood, and stop."},
     [FLAG_MEMBERSHIPS] = {"memberships", nullptr, VERB_APPLY,
                           "Write each row's membership in each cluster."},
+    [FLAG_LOG_LIKELIHOOD] = {"log-likelihood", nullptr, VERB_APPLY,
+                             "Write each row's log-likelihood under a model from AMICA."},
+    [FLAG_INFORMATION] =
+        {"information-reduction", nullptr, VERB_APPLY,
+         "Write the mutual information that each cluster's unmixing removes, in nats a row."},
     [FLAG_PREDICT] = {"predict", nullptr, VERB_APPLY, "Write the criteria, as predicted."},
     [FLAG_REMOVE] = {"remove", "COMPONENTS", VERB_APPLY,
                      "Write the variables without these components: 1,3 for IC1 and IC3."},

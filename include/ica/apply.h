@@ -67,6 +67,17 @@ ICA_API ica_status ica_memberships(ica_ctx *ctx, const ica_model *model, const i
                                    const ica_matrix *y, const ica_matrix *memberships);
 
 /**
+ * Gives the log of each row's probability density, in the units of x. With fewer components than
+ * variables, it is the density of the row's projection onto the rows of the unmixing matrix.
+ *
+ * @param log_likelihoods  rows by 1.
+ * @return ICA_ERR_ARGUMENT unless the model has a "log_likelihood" array, as ica_amica() gives.
+ * @since 1.1
+ */
+ICA_API ica_status ica_log_likelihood(ica_ctx *ctx, const ica_model *model, const ica_matrix *x,
+                                      const ica_matrix *y, const ica_matrix *log_likelihoods);
+
+/**
  * Predicts the criteria: each cluster's prediction, blended by the memberships from x alone.
  *
  * @param predictions  rows by criteria.
@@ -93,6 +104,18 @@ ICA_API ica_status ica_predict_cluster(ica_ctx *ctx, const ica_model *model, int
 ICA_API ica_status ica_correlations(ica_ctx *ctx, const ica_model *model, int64_t cluster,
                                     const ica_data *data, const ica_matrix *correlations,
                                     const ica_matrix *constant);
+
+/**
+ * How much less mutual information one cluster's sources have than the variables, in nats for each
+ * row of `data`, under the cluster's weights. For any model; higher is better.
+ *
+ * It is log |det unmixing| + the variables' entropies - the sources' entropies, from histograms.
+ * With fewer components than variables, compare only models that span the same subspace.
+ * @since 1.1
+ */
+ICA_API ica_status ica_mutual_information_reduction(ica_ctx *ctx, const ica_model *model,
+                                                    int64_t cluster, const ica_data *data,
+                                                    double *nats);
 
 /**
  * Gives E[s^4] - 3 for each column, where s is the column centred and scaled to variance 1, and E

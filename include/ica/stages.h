@@ -93,6 +93,21 @@ ICA_API ica_status ica_infomax(ica_ctx *ctx, const ica_data *data, const ica_mod
                                ica_model **out);
 
 /**
+ * AMICA: a rotation, as ica_infomax(), that also fits each source's density, as a mixture of three
+ * generalized Gaussians. The model then has a likelihood: see ica_log_likelihood().
+ *
+ * With `clusters` above 1 it fits a mixture of as many models, and each becomes a cluster. The base
+ * must then have no criteria. A base that has several clusters keeps them, with one model in each.
+ *
+ * Options: `clusters`, `cluster_restarts`, `reject`, `reject_rounds`; for its start from Infomax,
+ * `restarts` and `extended`. It stops when ten iterations together gain less than `tol` in
+ * log-likelihood, for each row and component. An iteration takes O(J C N^2) time.
+ * @since 1.1
+ */
+ICA_API ica_status ica_amica(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                             ica_model **out);
+
+/**
  * Nonlinear PCA: a rotation, as ica_fastica(), by the neural rule dW = f(y) (v' - f(y)' W).
  *
  * Options: `nonlinearity`, `online`.

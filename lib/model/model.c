@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 const char *const icai_kind_words[] = {"components", "residual", "regression", "pursuit", nullptr};
-const char *const icai_rule_words[] = {"none", "quadric", nullptr};
+const char *const icai_rule_words[] = {"none", "quadric", "density", nullptr};
 const char *const icai_gate_words[] = {"none", "gaussian", "logistic", nullptr};
 
 static bool has_cluster(const ica_model *model, int64_t cluster)
@@ -103,11 +103,15 @@ const icai_rule *icai_rule_of(icai_call *call, const ica_model *model, bool with
     icai_quadric *costs = ICAI_NEW(call, icai_quadric, model->cluster_count);
     for (int64_t c = 0; c < model->cluster_count; c++) {
         const icai_cluster *own = &model->clusters[c];
-        costs[c] = gate
-                       ? (icai_quadric){own->gate_center, .factors = own->gate_factors,
-                                        .slopes = own->gate_slopes, .bias = *own->gate_bias.values}
-                       : (icai_quadric){own->rule_center, own->rule_weights,      own->rule_factors,
-                                        own->rule_signs,  *own->rule_bias.values, own->rule_slopes};
+        costs[c] = gate ? (icai_quadric){own->gate_center, .factors = own->gate_factors,
+                                         .slopes = own->gate_slopes, .bias = *own->gate_bias.values}
+                        : (icai_quadric){own->rule_center,
+                                         own->rule_weights,
+                                         own->rule_factors,
+                                         own->rule_signs,
+                                         *own->rule_bias.values,
+                                         own->rule_slopes,
+                                         icai_terms_of(call, own->rule_densities)};
     }
     icai_rule *rule = ICAI_NEW(call, icai_rule, 1);
     *rule = (icai_rule){model->cluster_count, costs,

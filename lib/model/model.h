@@ -19,7 +19,11 @@ enum {
 typedef enum icai_kind { ICAI_COMPONENTS, ICAI_RESIDUAL, ICAI_REGRESSION, ICAI_PURSUIT } icai_kind;
 extern const char *const icai_kind_words[];
 
-typedef enum icai_rule_kind { ICAI_ONE_CLUSTER, ICAI_QUADRIC_RULE } icai_rule_kind;
+typedef enum icai_rule_kind {
+    ICAI_ONE_CLUSTER,
+    ICAI_QUADRIC_RULE,
+    ICAI_DENSITY_RULE
+} icai_rule_kind;
 extern const char *const icai_rule_words[];
 
 /* A rule that reads the criteria has a gate, which gives memberships from x alone. */

@@ -50,6 +50,15 @@ static const char *faulty_map(const ica_model *model, const icai_cluster *cluste
     REQUIRE(scaled_criteria_mixing, HAS(scaled_criteria_mixing) == (model->kind == ICAI_RESIDUAL));
     REQUIRE(scaled_coefficients, HAS(scaled_coefficients) == icai_predicts(model));
     REQUIRE(regression_center, HAS(regression_center) == icai_predicts(model));
+    REQUIRE(densities, HAS(densities) ? icai_are_densities(cluster->densities)
+                                      : !model->log_likelihood.values);
+    REQUIRE(share, HAS(share) ? *cluster->share.values > 0 : !HAS(densities));
+    REQUIRE(log_determinant, HAS(log_determinant) || !HAS(densities));
+    REQUIRE(rule_densities, model->rule == ICAI_DENSITY_RULE
+                                ? HAS(rule_densities) &&
+                                      icai_are_densities(cluster->rule_densities) &&
+                                      cluster->rule_densities.rows == cluster->rule_factors.rows
+                                : !HAS(rule_densities));
     bool pursuit = icai_has_pursuit(model, cluster);
     REQUIRE(pursuit_range, HAS(pursuit_range) == pursuit);
     int64_t powers = cluster->pursuit_coefficients.cols - 1;
@@ -86,7 +95,7 @@ static const char *faulty_array(const ica_model *model)
     const char *array = nullptr;
     for (int64_t c = 0; c < model->cluster_count && !array; c++) {
         array = faulty_map(model, &model->clusters[c]);
-        if (!array && model->rule == ICAI_QUADRIC_RULE)
+        if (!array && model->rule != ICAI_ONE_CLUSTER)
             array = faulty_rule(model, &model->clusters[c]);
     }
     return array;

@@ -12,7 +12,9 @@ static int64_t most_factors(const icai_rule *rule)
 
 int64_t icai_rule_scratch(const icai_rule *rule)
 {
-    return rule ? 2 * rule->clusters + rule->scale.cols + most_factors(rule) : 0;
+    return rule ? 2 * rule->clusters + rule->scale.cols + most_factors(rule) +
+                      (rule->costs->terms ? ICAI_DENSITY_SCRATCH : 0)
+                : 0;
 }
 
 int64_t icai_rule_work(const icai_rule *rule)
@@ -43,8 +45,12 @@ static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_ti
     if (factors > 0) {
         kernels->combine(quadric->factors.values, factors, scale.cols, offsets, ICAI_STRIP,
                          projected, tile->ahead);
-        kernels->squares(projected, factors, (icai_frame){}, quadric->signs.values, ICAI_STRIP,
-                         nullptr, cost, tile->ahead);
+        if (quadric->terms)
+            kernels->density_costs(quadric->terms, projected, factors, ICAI_STRIP,
+                                   ICAI_COLUMN(projected, factors), cost);
+        else
+            kernels->squares(projected, factors, (icai_frame){}, quadric->signs.values, ICAI_STRIP,
+                             nullptr, cost, tile->ahead);
     }
 }
 
@@ -102,6 +108,22 @@ static void write_table(icai_call *call, icai_rows *rows, tabulation table)
 void icai_write_memberships(icai_call *call, icai_rows *rows, const icai_rule *rule, ica_matrix out)
 {
     write_table(call, rows, (tabulation){rule, true, out});
+}
+
+static bool mix_tile(const void *job, const icai_tile *tile)
+{
+    const tabulation *table = job;
+    double *out = tile->scratch, *costs = all_costs(table->rule, tile, ICAI_COLUMN(out, 1));
+    tile->kernels->log_mixture(costs, table->rule->clusters, tile->rows, out);
+    return tile->kernels->store(out, &table->out, tile->first, tile->count);
+}
+
+void icai_write_log_mixture(icai_call *call, icai_rows *rows, const icai_rule *rule, ica_matrix out)
+{
+    icai_run_pass(call, rows,
+                  &(icai_pass){mix_tile, &(tabulation){rule, .out = out},
+                               .scratch = 1 + icai_rule_scratch(rule),
+                               .work = icai_rule_work(rule)});
 }
 
 static icai_mat tabulate(icai_call *call, icai_rows *sample, const icai_rule *rule,

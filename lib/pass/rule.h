@@ -3,6 +3,7 @@
 #ifndef ICAI_RULE_H
 #define ICAI_RULE_H
 
+#include "pass/density.h"
 #include "pass/pass.h"
 
 /* With r = (row - center) scale, the cost is bias + sum weights_i r_i^2 + sum signs_k (f_k r)^2 +
@@ -15,6 +16,7 @@ typedef struct icai_quadric {
     icai_mat signs;
     double bias;
     icai_mat slopes;
+    const icai_term *terms; /* if present, minus each f_k r's log density replaces its square */
 } icai_quadric;
 
 /* It reads as many of a tile's leading columns as `scale` has. All matrices are without gaps. */
@@ -49,6 +51,10 @@ const double *icai_part_weights(const icai_part *part, const icai_tile *tile, do
 
 /* Writes this rank's rows by the clusters. Without a rule, it writes the rows' weights. */
 void icai_write_memberships(icai_call *call, icai_rows *rows, const icai_rule *rule,
+                            ica_matrix out);
+
+/* Writes the log of the sum over the clusters of exp(-cost), for this rank's rows. */
+void icai_write_log_mixture(icai_call *call, icai_rows *rows, const icai_rule *rule,
                             ica_matrix out);
 
 /* Every rank's rows by the clusters. */

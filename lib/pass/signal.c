@@ -105,6 +105,19 @@ const void *icai_in_precision(icai_call *call, const icai_signal *signal, icai_m
     return values;
 }
 
+void icai_widen_weights(const icai_signal_tile *in, double *out)
+{
+    int64_t rows = in->tile->rows, count = in->tile->count;
+    if (!in->weights)
+        for (int64_t j = 0; j < rows; j++)
+            out[j] = j < count;
+    else if (in->kernels->size == sizeof(float))
+        for (int64_t j = 0; j < rows; j++)
+            out[j] = ((const float *)in->weights)[j];
+    else
+        memcpy(out, in->weights, (size_t)rows * sizeof *out);
+}
+
 /* The sums are the weight, then the job's own. */
 typedef struct visiting {
     const icai_signal *signal;

@@ -46,6 +46,10 @@ typedef struct icai_signal_tile {
     double *sums;
 } icai_signal_tile;
 
+/* Writes each row's weight as a double. Unless the signal is weighted, it takes every row to count.
+ */
+void icai_widen_weights(const icai_signal_tile *in, double *out);
+
 /* As icai_pass. */
 typedef struct icai_signal_pass {
     void (*visit)(const void *job, const icai_signal_tile *in);

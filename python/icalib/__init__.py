@@ -9,6 +9,8 @@ from importlib import import_module
 from types import ModuleType
 
 from ._abi import lib as _lib
+from ._eeglab import export_eeglab
+from ._estimators.amica import AMICA
 from ._estimators.fastica import FastICA, fastica
 from ._estimators.infomax import Infomax
 from ._estimators.local_ica import LocalICA
@@ -27,6 +29,7 @@ from ._warnings import ICAWarning
 __version__: str = _lib.ica_version().decode()
 
 __all__ = [
+    "AMICA",
     "FastICA",
     "FuzzyCVarieties",
     "ICAWarning",
@@ -40,6 +43,7 @@ __all__ = [
     "Whitening",
     "describe_options",
     "describe_stages",
+    "export_eeglab",
     "fastica",
     "fit",
     "fuzzy_kurtosis",

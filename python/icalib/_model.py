@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
-from ctypes import c_char_p, c_int64, c_void_p, create_string_buffer, string_at
+from ctypes import c_char_p, c_double, c_int64, c_void_p, create_string_buffer, string_at
 from functools import cached_property, partial
 from typing import Any
 
@@ -241,6 +241,10 @@ class Model:
         step = self._step(lib.ica_memberships)
         return apply(Rows(X, y), [(step, self.n_clusters)], out, options)
 
+    def log_likelihood(self, X: Any, y: Any = None, **options: Any) -> Floats:
+        """The log of each row's probability density, for a model from AMICA."""
+        return apply(Rows(X, y), [(self._step(lib.ica_log_likelihood), 1)], None, options).ravel()
+
     def predict(
         self, X: Any, *, cluster: int | None = None, out: Floats | None = None, **options: Any
     ) -> Floats:
@@ -280,6 +284,26 @@ class Model:
             results = views((table, constant))
             context.call(lib.ica_correlations, self.handle, cluster, data.handle, *results)
         return np.ma.MaskedArray(table, np.repeat(constant != 0, table.shape[1], axis=1))
+
+    def mutual_information_reduction(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        cluster: int | None = None,
+        **options: Any,
+    ) -> float:
+        """The mutual information that one cluster's unmixing removes from X, in nats a row."""
+        cluster, nats = self._cluster(cluster), c_double()
+        with (
+            Context.borrow(options) as context,
+            Data(Rows(X, y, sample_weight), context) as data,
+            context.interruptible(),
+        ):
+            bound = self.handle, cluster, data.handle
+            context.call(lib.ica_mutual_information_reduction, *bound, nats)
+        return nats.value
 
     def _cluster(self, cluster: int | None) -> int:
         clusters = len(self.n_components)

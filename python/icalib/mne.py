@@ -8,6 +8,7 @@ from mne.preprocessing import ICA
 from scipy.linalg import null_space
 
 from ._abi import Floats
+from ._estimators.amica import AMICA
 from ._estimators.fastica import FastICA
 from ._estimators.infomax import Infomax
 from ._estimators.parameters import plain
@@ -29,7 +30,7 @@ _MAX_ITER = 2000
 _SELECTION = ("picks", "start", "stop", "decim", "reject", "flat", "tstep", "reject_by_annotation")
 
 # The estimators' parameters that MNE settles itself, or that leave the result as it is.
-_SETTLED = ("n_components", "whiten")
+_SETTLED = ("n_components", "n_clusters", "whiten")
 _UNRECORDED = ("n_jobs", "random_state", "verbose")
 
 
@@ -37,7 +38,7 @@ def fit(
     inst: Any,
     n_components: float | None = None,
     *,
-    method: Literal["fastica", "infomax", "picard"] = "fastica",
+    method: Literal["fastica", "infomax", "picard", "amica"] = "fastica",
     noise_cov: Any = None,
     allow_ref_meg: bool = False,
     fit_params: dict[str, Any] | None = None,
@@ -57,7 +58,7 @@ def fit(
     inst : mne.io.Raw or mne.Epochs
     n_components : int or float, optional
         A number, or a share of the variance to keep: by default 0.999999, as in MNE.
-    method : {"fastica", "infomax", "picard"}
+    method : {"fastica", "infomax", "picard", "amica"}
         Infomax is extended unless ``extended=False`` is given. "picard" finds the answer of
         Picard: that of Fast ICA, or with ``ortho=False`` that of Infomax.
     noise_cov, allow_ref_meg, rng, random_state
@@ -69,7 +70,7 @@ def fit(
     **parameters
         ``picks``, ``start``, ``stop``, ``decim``, ``reject``, ``flat``, ``tstep`` and
         ``reject_by_annotation``, as for `mne.preprocessing.ICA.fit`; and parameters of
-        `icalib.FastICA` or `icalib.Infomax`, such as ``max_iter``. With
+        `icalib.FastICA`, `icalib.Infomax` or `icalib.AMICA`, such as ``max_iter``. With
         ``options={"missing": "drop"}``, samples that hold NaN are left out.
     """
     selection = {name: parameters.pop(name) for name in _SELECTION if name in parameters}
@@ -83,7 +84,7 @@ def fit(
     with use_log_level(verbose):
         ica = ICA(
             n_components,
-            method=str(method),
+            method="jamica" if method == "amica" else str(method),  # MNE knows it by that package
             noise_cov=noise_cov,
             allow_ref_meg=allow_ref_meg,
             rng=rng,
@@ -91,6 +92,7 @@ def fit(
             fit_params=plain({key: recorded[key] for key in recorded if key not in _UNRECORDED}),
             max_iter=estimator.max_iter,
         )
+        ica.method = str(method)
         _fit(ica, estimator, inst, selection)
     return ica
 
@@ -119,8 +121,10 @@ def _estimator(method: str, parameters: dict[str, Any]) -> tuple[Rotation, dict[
         recorded = parameters = {"extended": True, **parameters}
     elif method == "fastica":
         kind, recorded = FastICA, parameters
+    elif method == "amica":
+        kind, recorded = AMICA, parameters
     else:
-        raise ValueError(f"method must be 'fastica', 'infomax' or 'picard', not {method!r}")
+        raise ValueError(f"method must be 'fastica', 'infomax', 'picard' or 'amica', not {method!r}")
     known = kind._defaults().keys() - _SETTLED
     if unknown := sorted(parameters.keys() - known):
         raise ValueError(

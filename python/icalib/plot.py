@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.stats import gennorm
 
 from ._abi import Floats
 from ._estimators.base import Estimator
@@ -18,12 +19,13 @@ from ._estimators.whitening import Whitening
 from ._frames import Frame
 from ._model import MaskedTable, Model
 
-__all__ = ["correlations", "local_components", "pca_beside_ica", "sources", "stability"]
+__all__ = ["correlations", "densities", "local_components", "memberships", "pca_beside_ica", "sources", "stability"]
 
 _BLUE = "#1f5fa8"
 _GREY = "#7d8590"
 _ORANGE = "#d9731a"
 _MOST_PANELS_ACROSS = 4
+_MOST_POINTS = 2000
 _MOST_LABELLED_CELLS = 600
 
 
@@ -207,6 +209,71 @@ def stability(estimator: Any, *, threshold: float = 0.9) -> Figure:
         axes.set_title(f"Cluster {cluster}: {recurring}" if len(clusters) > 1 else recurring)
         axes.margins(x=0.01)
         axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def densities(
+    estimator: Estimator,
+    X: Any,
+    *,
+    components: Sequence[int] | None = None,
+    cluster: int | None = None,
+) -> Figure:
+    """Draw the density that AMICA fitted to each source, and its terms, over a histogram of X's.
+
+    With several models, `cluster` chooses one, and rows count by their membership in it.
+    """
+    model = estimator._model
+    index = model._cluster(cluster)
+    if (shapes := model.get("densities", index)) is None:
+        raise ValueError("densities needs a fit by AMICA")
+    rows, options = estimator._checked(X, None), estimator._apply_options()
+    values = model.transform(*rows, cluster=index, **options)
+    weights = model.memberships(*rows, **options)[:, index]
+    values, weights = values[weights > 0], weights[weights > 0]
+    chosen = list(range(len(shapes)) if components is None else components)
+    names = _component_names(model, index)
+    figure, panels = _grid(len(chosen), 2.6, 1.9)
+    for axes, component in zip(panels, chosen, strict=True):
+        source = values[:, component]
+        ends = np.quantile(source, [0.0005, 0.9995], weights=weights, method="inverted_cdf")
+        counts, edges = np.histogram(source, 60, tuple(ends), weights=weights)
+        heights = counts / weights.sum() / np.diff(edges)
+        axes.stairs(heights, edges, fill=True, color=_GREY, alpha=0.35)
+        grid = np.linspace(edges[0], edges[-1], 400)
+        alpha, mu, beta, rho = shapes[component].reshape(4, -1)
+        terms = alpha * gennorm.pdf(grid[:, None], rho, mu, 1 / beta)
+        axes.plot(grid, terms, color=_ORANGE, lw=0.7)
+        axes.plot(grid, terms.sum(axis=1), color=_BLUE, lw=1.4)
+        # On a log scale, since the tails are what tells sources apart.
+        axes.set(title=names[component], yscale="log")
+        axes.set_ylim(heights[heights > 0].min() / 2, 2 * heights.max())
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def memberships(
+    estimator: Estimator, X: Any, y: Any = None, *, rate: float | None = None, window: int = 1
+) -> Figure:
+    """Draw the probability of each cluster, such as each of AMICA's models, along the rows.
+
+    Parameters
+    ----------
+    rate : float, optional
+        Rows a second, to label the axis in seconds.
+    window : int
+        Draw the mean of each run of this many rows. Runs grow until there are at most 2,000.
+    """
+    shares = estimator._model.memberships(*estimator._checked(X, y), **estimator._apply_options())
+    starts = np.arange(0, len(shares), max(window, -(-len(shares) // _MOST_POINTS)))
+    edges = np.append(starts, len(shares))
+    means = np.add.reduceat(shares, starts) / np.diff(edges)[:, None]
+    figure, axes = plt.subplots(figsize=(9, 2.6), layout="constrained")
+    labels = [f"Cluster {cluster}" for cluster in range(means.shape[1])]
+    axes.stackplot(edges / (rate or 1), np.r_[means, means[-1:]].T, labels=labels, step="post")
+    axes.set(xlabel="Time (s)" if rate else "Row", ylabel="Probability", ylim=(0, 1))
+    axes.margins(x=0)
+    figure.legend(loc="outside right upper", frameon=False)
     return figure
 
 

@@ -8,6 +8,7 @@ endfunction()
 
 ica_add_bench(pass_rate ica_static ica_internal)
 target_compile_options(bench_pass_rate PRIVATE -ffp-contract=fast)
+ica_add_bench(amica_pass ica_static ica_internal)
 ica_add_bench(one_row ica)
 ica_add_bench(fit_file ica)
 

@@ -7,6 +7,7 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
+import amica
 import applying
 import clustering
 import headline
@@ -19,6 +20,8 @@ SECTIONS = {
     "fastica": headline.at_equal_accuracy,
     "defaults": headline.by_default,
     "infomax": headline.infomax,
+    "amica": amica.beside_jamica,
+    "amica_size": amica.pass_and_size,
     "pass": scaling.pass_rate,
     "width": width.other_shapes,
     "local": clustering.local_stages,

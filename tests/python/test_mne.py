@@ -33,7 +33,7 @@ def blink_in(recording):
     return np.abs(np.corrcoef(recording.get_data())[-1, :-1]).max()
 
 
-@pytest.mark.parametrize("method", ["fastica", "infomax"])
+@pytest.mark.parametrize("method", ["fastica", "infomax", "amica"])
 def test_mne_finds_removes_saves_and_reloads_the_blinks(raw, method, tmp_path):
     ica = icalib.mne.fit(raw, method=method)
     assert type(ica) is mne.preprocessing.ICA

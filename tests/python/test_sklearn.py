@@ -23,6 +23,7 @@ from generated import mixture, regimes
 ESTIMATORS = [
     icalib.FastICA(),
     icalib.Infomax(),
+    icalib.AMICA(),
     icalib.NonlinearPCA(),
     icalib.Whitening(),
     icalib.RegressionPCA(),

@@ -43,6 +43,20 @@ static planted unequal_regimes(uint64_t seed, int64_t rows)
     return data;
 }
 
+/* AMICA's likelihood is smooth on these. Sharp peaks give it kinks, which magnify rounding. */
+static planted flat_sources(uint64_t seed, int64_t rows)
+{
+    return mixture(seed, rows, "UUU");
+}
+
+/* A third of the rows have another, louder square mixing. */
+static planted two_mixings(uint64_t seed, int64_t rows)
+{
+    planted data = flat_sources(seed, rows);
+    assign(rows_of(data.x, 0, rows / 3), scaled(flat_sources(~seed, rows / 3).x, 4));
+    return data;
+}
+
 const recipe recipes[] = {
     {"pca", mixed_tails, ica_whiten, nullptr, ""},
     {"standardized pca", mixed_tails, ica_whiten, nullptr, "standardize=on components=3"},
@@ -65,6 +79,9 @@ const recipe recipes[] = {
     {"deflation", mixed_tails, nullptr, ica_fastica, "algorithm=deflation"},
     {"infomax", heavy_tailed, nullptr, ica_infomax, "extended=off"},
     {"extended infomax", mixed_tails, nullptr, ica_infomax, ""},
+    {"amica", flat_sources, nullptr, ica_amica, "precision=float64 max_iter=300"},
+    {"amica with two models, cut short", two_mixings, nullptr, ica_amica,
+     "precision=float64 max_iter=4 clusters=2 cluster_restarts=1 reject=3 reject_rounds=1"},
     {"nonlinear pca", heavy_tailed, nullptr, ica_nonlinear_pca, ""},
     {"residual pca + fast ica", guided, ica_residual_pca, ica_fastica, "components=2"},
     {"fuzzy fast ica", three_planes, ica_fcv, ica_fastica, "clusters=3 contrast=kurtosis"},

@@ -15,9 +15,10 @@ typedef struct request {
     icai_method (*choose)(const icai_options *);
     const ica_data *data;
     const ica_model *base;
+    icai_refinement refinement;
 } request;
 
-static icai_mat given_start(icai_call *call, const ica_model *base, int64_t components)
+icai_mat icai_given_start(icai_call *call, const ica_model *base, int64_t components)
 {
     const icai_setting *setting = &call->options->initial_rotation;
     bool refining =
@@ -40,7 +41,7 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
         return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .outputs.logcosh = empty,
                                .outputs.fourth = empty, .gaussian_like = empty};
     }
-    double share = 1 / (double)job->draft->cluster_count;
+    double share = (1 - job->refinement.share) / (double)job->draft->cluster_count;
     double observations = job->stats->observations * (signal.effective / job->stats->effective);
     if (icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER) {
         icai_solution still = icai_solve_signal(
@@ -48,9 +49,9 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
         still.converged = true;
         return still;
     }
-    return icai_solve_signal(call, &job->method, signal, given_start(call, job->draft, components),
-                             icai_int_or(&call->options->max_iter, job->method.limit), share,
-                             observations);
+    return icai_solve_signal(
+        call, &job->method, signal, icai_given_start(call, job->draft, components),
+        icai_int_or(&call->options->max_iter, job->method.limit), share, observations);
 }
 
 /* What an earlier rotation said of its own components no longer holds. */
@@ -61,6 +62,7 @@ static void forget_rotation(icai_call *call, const ica_model *draft, icai_cluste
         stale |= ICA_FLAG_NOT_CONVERGED;
     cluster->flags = icai_scalar(call, icai_flags(cluster) & ~stale);
     cluster->unknown = (icai_unknown_arrays){};
+    cluster->densities = cluster->share = cluster->log_determinant = ICAI_NONE;
     cluster->pursuit_range = cluster->pursuit_coefficients = ICAI_NONE;
 }
 
@@ -115,6 +117,8 @@ icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica
                                    base && base->cluster_count > 1 ? ICAI_VARIANCES
                                                                    : ICAI_COVARIANCE_OR_ROOT);
     job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.stats);
+    job.draft->log_likelihood = job.draft->rejected_rows = job.draft->rejection_threshold =
+        ICAI_NONE;
     if (icai_predicts(job.draft))
         job.draft->kind = call->options->degree.integer > 1 ? ICAI_PURSUIT : ICAI_REGRESSION;
     return job;
@@ -141,16 +145,20 @@ static ica_model *draft_rotation(icai_call *call, const void *arguments)
     const request *asked = arguments;
     icai_rotating job =
         icai_begin_rotation(call, asked->choose(call->options), asked->data, asked->base);
+    job.refinement = asked->refinement;
     icai_column_stats *stats = job.stats;
     const icai_rule *rule = icai_rule_of(call, job.draft, stats->criteria > 0);
     const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
-    for (int64_t c = 0; c < job.draft->cluster_count; c++) {
+    for (int64_t c = 0, count = job.draft->cluster_count; c < count; c++) {
         call->progress.cluster = c;
         icai_cluster *cluster = &job.draft->clusters[c];
         icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
         icai_signal signal = icai_signal_to_rotate(call, &job, &local, cluster);
         icai_solution solution = icai_solve_cluster(call, &job, cluster, signal);
-        icai_store_rotation(call, &job, &local, signal.whitener, &solution, cluster);
+        if (job.refinement.run)
+            job.refinement.run(call, &job, &local, signal, solution);
+        else
+            icai_store_rotation(call, &job, &local, signal.whitener, &solution, cluster);
     }
     return icai_end_rotation(call, &job);
 }
@@ -159,5 +167,14 @@ ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
                               icai_method (*choose)(const icai_options *), const ica_data *data,
                               const ica_model *base, ica_model **out)
 {
-    return icai_run_stage(ctx, name, draft_rotation, &(request){choose, data, base}, out);
+    return icai_make_refined_rotation(ctx, name, choose, (icai_refinement){}, data, base, out);
+}
+
+ica_status icai_make_refined_rotation(ica_ctx *ctx, const char *name,
+                                      icai_method (*choose)(const icai_options *),
+                                      icai_refinement refinement, const ica_data *data,
+                                      const ica_model *base, ica_model **out)
+{
+    return icai_run_stage(ctx, name, draft_rotation, &(request){choose, data, base, refinement},
+                          out);
 }

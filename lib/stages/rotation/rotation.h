@@ -10,6 +10,24 @@ ica_status icai_make_rotation(ica_ctx *ctx, const char *name,
                               icai_method (*choose)(const icai_options *), const ica_data *data,
                               const ica_model *base, ica_model **out);
 
+struct icai_rotating;
+
+/* For a rotation whose method only gives it a start. `run` goes on from each cluster's solution,
+ * and stores the result. It may replace a draft's only cluster by several. */
+typedef struct icai_refinement {
+    void (*run)(icai_call *call, const struct icai_rotating *job, const icai_local *local,
+                icai_signal signal, icai_solution start);
+    double share; /* of the call's progress */
+} icai_refinement;
+
+ica_status icai_make_refined_rotation(ica_ctx *ctx, const char *name,
+                                      icai_method (*choose)(const icai_options *),
+                                      icai_refinement refinement, const ica_data *data,
+                                      const ica_model *base, ica_model **out);
+
+/* The caller's own start, or that of an imported base; absent if there is none. */
+icai_mat icai_given_start(icai_call *call, const ica_model *base, int64_t components);
+
 /* The rest are its steps, for a rotation that does more between them. */
 
 typedef struct icai_rotating {
@@ -17,6 +35,7 @@ typedef struct icai_rotating {
     icai_column_stats *stats;
     ica_model *draft;
     bool already_white; /* the base was fitted just now, on these very moments */
+    icai_refinement refinement;
 } icai_rotating;
 
 /* Takes the columns' statistics, and drafts the base or copies it. */

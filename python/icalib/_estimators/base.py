@@ -178,6 +178,19 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
             for cluster in range(model.n_clusters)
         ]
 
+    def mutual_information_reduction(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, cluster: int | None = None
+    ) -> float:
+        """How much less mutual information the components have than X, in nats for each row.
+
+        It scores any method, higher being better. With fewer components than columns, compare
+        only fits that span the same subspace.
+        """
+        X, y = self._checked(X, y)
+        return self.model_.mutual_information_reduction(
+            X, y, sample_weight, cluster=cluster, **self._apply_options()
+        )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the library's model file, which `icalib.load`, C and the command all open."""
         model = self._applied_model()

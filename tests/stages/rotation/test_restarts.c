@@ -29,8 +29,10 @@ TEST(real_components_recur_and_arbitrary_ones_do_not)
 TEST(one_clear_answer_is_wholly_stable_and_needs_no_restarts)
 {
     FOR_RECIPES (plan) {
-        /* Deflation has an answer for each order in which it can find the sources. */
-        if (!plan->rotation || strstr(plan->options, "deflation"))
+        /* Deflation has an answer for each order in which it can find the sources. AMICA's
+         * several models have starts of their own. */
+        if (!plan->rotation || strstr(plan->options, "deflation") ||
+            strstr(plan->name, "two models"))
             continue;
         planted data = plan->plant(2, 1500);
         const ica_data *rows = data_of(data.x, data.y, NONE);

@@ -1,0 +1,129 @@
+#include "stages/rotation/amica_search.h"
+
+#include "linalg/orthogonal.h"
+#include "pass/gather.h"
+
+#include <math.h>
+
+/* The starts of several models race on this many rows for each model: for each source, and at
+ * least. Ten such starts found every one of 18 planted mixtures of 2 to 20 sources. */
+enum { START_ROWS_EACH = 100, FEWEST_START_ROWS = 4000, START_LIMIT = 60 };
+
+/* For a run that another will follow. */
+constexpr double ROUGH_TOLERANCE = 1e-3;
+
+/* Other shapes gain about this much on EEG, so they are tried once the steps gain less, and only if
+ * the caller wants more. */
+constexpr double SHAPE_GAIN = 1e-4;
+
+/* They take this many steps, on enough rows to put 300 in a tail of 1%. */
+enum { SHAPE_STEPS = 15, SHAPE_ROWS = 30000 };
+
+/* From one to two times so many rows of a signal, or else the signal itself. */
+static icai_signal *sample_of(icai_call *call, icai_signal *signal, int64_t wanted)
+{
+    int64_t step = (int64_t)(signal->effective / (double)wanted);
+    if (step < 2)
+        return signal;
+    icai_rows *rows = ICAI_NEW(call, icai_rows, 1);
+    *rows = icai_sample(call, signal->part.rows, step);
+    *rows = icai_hold(call, rows);
+    icai_signal *sample = ICAI_NEW(call, icai_signal, 1);
+    *sample =
+        icai_signal_of((icai_part){rows, signal->part.rule, signal->part.cluster}, signal->center,
+                       signal->scale, signal->whitener, signal->effective / (double)step);
+    sample->masked = signal->masked;
+    icai_prepare_signal(call, sample, false);
+    return sample;
+}
+
+/* A mixture's terms settle in one of many arrangements. With W fixed the sources are separate
+ * problems, so each can take the best that several starts find, as judged on all the rows. */
+static void try_other_shapes(icai_call *call, icai_signal *signal, icai_mixture single)
+{
+    icai_mark mark = icai_here(call);
+    icai_signal *sample = sample_of(call, signal, SHAPE_ROWS);
+    icai_likelihood_request plain = {.floor = -INFINITY};
+    icai_amica_model best = icai_model_in(single, 0);
+    icai_mat least = icai_likelihood_of(call, signal, single, plain).costs;
+    for (int shape = 1; shape < ICAI_STARTING_SHAPES; shape++) {
+        icai_amica_fit run = icai_new_amica_fit(call, icai_first_mixture(call, best.w, shape));
+        icai_amica_model other = icai_model_in(run.mixture, 0);
+        icai_assign(other.offsets, best.offsets);
+        run.shapes_only = true;
+        icai_improve_fit(call, sample, (icai_goal){.limit = SHAPE_STEPS}, 0, &run);
+        icai_mat costs = icai_likelihood_of(call, signal, run.mixture, plain).costs;
+        for (int64_t i = 0; i < single.sources; i++)
+            if (costs.values[i] < least.values[i]) {
+                least.values[i] = costs.values[i];
+                icai_assign(icai_row(best.shapes, i), icai_row(other.shapes, i));
+            }
+    }
+    icai_rewind(call, mark);
+}
+
+static icai_amica_fit fit_one_model(icai_call *call, icai_signal *signal, icai_mat start,
+                                    icai_goal goal, double share)
+{
+    icai_amica_fit fit =
+        icai_new_amica_fit(call, icai_first_mixture(call, icai_unit_rows(call, start), 0));
+    bool thorough = goal.tolerance < SHAPE_GAIN;
+    icai_improve_fit(call, signal, icai_loosened(goal, SHAPE_GAIN), thorough ? share / 2 : share,
+                     &fit);
+    fit.converged &= !thorough;
+    if (thorough && fit.iterations < goal.limit) {
+        try_other_shapes(call, signal, fit.mixture);
+        icai_improve_fit(call, signal, goal, share / 2, &fit);
+    }
+    return fit;
+}
+
+/* The best of several short runs, each from a random split of the single model. */
+static icai_amica_fit best_split(icai_call *call, icai_signal *signal, icai_mixture single,
+                                 int64_t models, icai_goal goal, double share)
+{
+    icai_amica_fit best = icai_new_amica_fit(call, icai_zero_mixture(call, models, single.sources));
+    icai_mark before = icai_here(call);
+    icai_signal *sample = sample_of(
+        call, signal, models * icai_max(FEWEST_START_ROWS, START_ROWS_EACH * single.sources));
+    int64_t starts = call->options->cluster_restarts.integer;
+    icai_goal rough = {fmax(goal.tolerance, ROUGH_TOLERANCE),
+                       .limit = icai_min(goal.limit, START_LIMIT)};
+    double least = INFINITY;
+    for (int64_t i = 0; i < starts; i++) {
+        icai_mark mark = icai_here(call);
+        icai_amica_fit run = icai_new_amica_fit(call, icai_split_mixture(call, single, models));
+        icai_improve_fit(call, sample, rough, share / (double)starts, &run);
+        if (run.likelihood.loss < least) {
+            least = run.likelihood.loss;
+            icai_assign(best.mixture.values, run.mixture.values);
+        }
+        icai_rewind(call, mark);
+    }
+    icai_rewind(call, before);
+    return best;
+}
+
+icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_mat start,
+                                    int64_t models, int64_t limit, double share)
+{
+    const icai_options *options = call->options;
+    icai_goal goal = {icai_real_or(&options->tol, ICAI_DEFAULT_TOLERANCE), .limit = limit};
+    int64_t rounds = options->reject.real > 0 ? options->reject_rounds.integer : 0;
+    share /= (double)((models > 1 ? 3 : 1) + rounds);
+
+    icai_amica_fit fit = fit_one_model(call, signal, start, goal, share);
+    double single_loss = fit.likelihood.loss;
+    if (models > 1) {
+        fit = best_split(call, signal, fit.mixture, models, goal, share);
+        icai_improve_fit(call, signal, goal, share, &fit);
+    }
+    double gain = single_loss - fit.likelihood.loss;
+    for (int64_t round = 1; round <= rounds; round++) {
+        icai_raise_floor(call, signal, options->reject.real, &fit);
+        fit.iterations = 0;
+        icai_improve_fit(call, signal, round < rounds ? icai_loosened(goal, ROUGH_TOLERANCE) : goal,
+                         share, &fit);
+    }
+    return (icai_amica_result){fit, gain};
+}
