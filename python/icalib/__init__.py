@@ -17,6 +17,7 @@ from ._estimators.local_ica import LocalICA
 from ._estimators.local_regression_pca import LocalRegressionPCA
 from ._estimators.nonlinear_pca import NonlinearPCA
 from ._estimators.regression_pca import RegressionPCA
+from ._estimators.report import Report
 from ._estimators.residual_pca import ResidualPCA
 from ._estimators.varieties import FuzzyCVarieties
 from ._estimators.whitening import Whitening
@@ -39,6 +40,7 @@ __all__ = [
     "Model",
     "NonlinearPCA",
     "RegressionPCA",
+    "Report",
     "ResidualPCA",
     "Whitening",
     "describe_options",

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.float32): 1, np.dtype(np.float64): 2}
+OPTION_SWITCH, OPTION_MATRIX = 4, 5
 STAGE_ROTATION = 2
 SUBJECT_ROWS, SUBJECT_COLUMNS, SUBJECT_COMPONENTS = range(3)
 
@@ -100,6 +101,7 @@ _VIEW = POINTER(Matrix)
 # Functions that take a context first and return a status, by their other arguments.
 _FALLIBLE: dict[str, tuple[Any, ...]] = {
     "fit": (c_char_p, _DATA, _MODEL, _OUT),
+    "refit": (_DATA, _MODEL, _OUT),
     "ctx_set_ranks": (c_int64, c_int64, SumCallback, c_void_p),
     "set_int": (c_char_p, c_int64),
     "set_real": (c_char_p, c_double),

@@ -10,6 +10,7 @@ from ._estimators.fastica import FastICA
 from ._estimators.local_ica import LocalICA
 from ._frames import Categories
 from ._model import Model
+from ._tables import changed_options
 
 
 def load(path: str | os.PathLike[str]) -> Estimator:
@@ -28,7 +29,8 @@ def _estimator_for(model: Model, note: dict[str, Any]) -> Estimator:
     embedded = model.metadata(FIT_KEY)
     fit = model if embedded is None else Model.from_bytes(embedded)
     estimator = _class_for(fit, note.get("class"))()
-    parameters = {**_evident_parameters(fit), **note.get("parameters", {})}
+    saved = note["parameters"] if "parameters" in note else _recorded_parameters(fit, estimator)
+    parameters = {**_evident_parameters(fit), **saved}
     known = estimator.get_params().keys()
     estimator.set_params(**{name: value for name, value in parameters.items() if name in known})
     dtype = "float32" if note.get("dtype") == "float32" else "float64"
@@ -73,3 +75,15 @@ def _evident_parameters(model: Model) -> dict[str, Any]:
         "criteria": "uncorrelated" if projection == "residual_pca" else "related",
         "rotation": rotation[0] if rotation else None,
     }
+
+
+def _recorded_parameters(model: Model, estimator: Estimator) -> dict[str, Any]:
+    """The options that a model's stages read, in an estimator's terms."""
+    options = changed_options(model.options.values())
+    if not model.options and model.stages[0] == "local_rpca":
+        # Release 1.0.0 recorded none. Of its two objectives, only one has a BIC.
+        options["objective"] = "paper" if model.get("bic") is None else "residual"
+    keys = estimator._OPTIONS | {"random_state": "seed"}
+    known = estimator.get_params().keys()
+    parameters = {name: options.pop(keys[name]) for name in known if keys.get(name) in options}
+    return parameters | {"options": options or None}

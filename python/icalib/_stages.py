@@ -1,7 +1,7 @@
 """Running the library's stages, under their C names and with its own options."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -80,6 +80,27 @@ def run(
     verbose: bool = False,
 ) -> Model:
     """Run stages in turn, each rotation on the model before it."""
+    with _fitting(rows, options, comm, verbose) as (context, data):
+        for stage in stages:
+            base = Model(
+                context.make(lib.ica_fit, c_text(stage), data.handle, base and base.handle)
+            )
+    assert base is not None
+    return base
+
+
+def rerun(
+    previous: Model, rows: Rows, options: Mapping[str, Any], comm: "Comm | None", verbose: bool
+) -> Model:
+    """Run the stages that made a model on new rows, starting from it."""
+    with _fitting(rows, options, comm, verbose) as (context, data):
+        return Model(context.make(lib.ica_refit, data.handle, previous.handle))
+
+
+@contextmanager
+def _fitting(
+    rows: Rows, options: Mapping[str, Any], comm: "Comm | None", verbose: bool
+) -> Iterator[tuple[Context, Data]]:
     with failing_together(comm):
         context = Context.borrow(options)
         data = Data(rows, context)
@@ -90,12 +111,7 @@ def run(
         context.interruptible(),
         context.progress_bar() if verbose else _NOTHING,
     ):
-        for stage in stages:
-            base = Model(
-                context.make(lib.ica_fit, c_text(stage), data.handle, base and base.handle)
-            )
-    assert base is not None
-    return base
+        yield context, data
 
 
 def fuzzy_kurtosis(values: Any, sample_weight: Any = None) -> Floats:

@@ -1,11 +1,12 @@
 """The library's tables of stages, options, arrays and flags."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from functools import cache
 from itertools import count, takewhile
 from typing import Any, Literal, NamedTuple
 
-from ._abi import STAGE_ROTATION, lib
+from ._abi import OPTION_MATRIX, OPTION_SWITCH, STAGE_ROTATION, lib
 
 
 class Stage(NamedTuple):
@@ -57,6 +58,28 @@ STAGES = describe_stages()
 ROTATIONS = tuple(name for name, stage in STAGES.items() if stage.kind == "rotation")
 _COMMON_OPTIONS = set.intersection(*(set(stage.options) for stage in STAGES.values()))
 ARRAYS = tuple(entry.name.decode() for entry in entries(lib.ica_array_at))
+_OPTION_TYPES = {entry.key.decode(): entry.type for entry in entries(lib.ica_option_at)}
+STARTS = tuple(key for key, kind in _OPTION_TYPES.items() if kind == OPTION_MATRIX)
+
+
+def changed_options(recorded: Iterable[Mapping[str, str]]) -> dict[str, Any]:
+    """The values of those recorded options that are not at their defaults, but for starts."""
+    known = describe_options()
+    return {
+        key: _value_of(key, text)
+        for stage in recorded
+        for key, text in stage.items()
+        if key in known and key not in STARTS and text != known[key].default
+    }
+
+
+def _value_of(key: str, text: str) -> Any:
+    if _OPTION_TYPES[key] == OPTION_SWITCH:
+        return text == "on"
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return text
 
 
 def with_projection(stages: tuple[str, ...]) -> tuple[str, ...]:

@@ -124,7 +124,9 @@ def _estimator(method: str, parameters: dict[str, Any]) -> tuple[Rotation, dict[
     elif method == "amica":
         kind, recorded = AMICA, parameters
     else:
-        raise ValueError(f"method must be 'fastica', 'infomax', 'picard' or 'amica', not {method!r}")
+        raise ValueError(
+            f"method must be 'fastica', 'infomax', 'picard' or 'amica', not {method!r}"
+        )
     known = kind._defaults().keys() - _SETTLED
     if unknown := sorted(parameters.keys() - known):
         raise ValueError(

@@ -1,6 +1,7 @@
 """Pictures of fitted estimators, on matplotlib. Each function returns its figure."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -15,11 +16,22 @@ from scipy.stats import gennorm
 
 from ._abi import Floats
 from ._estimators.base import Estimator
+from ._estimators.columns import column_names
 from ._estimators.whitening import Whitening
 from ._frames import Frame
 from ._model import MaskedTable, Model
+from ._tables import flags_in
 
-__all__ = ["correlations", "densities", "local_components", "memberships", "pca_beside_ica", "sources", "stability"]
+__all__ = [
+    "cluster_choice",
+    "correlations",
+    "densities",
+    "local_components",
+    "memberships",
+    "pca_beside_ica",
+    "sources",
+    "stability",
+]
 
 _BLUE = "#1f5fa8"
 _GREY = "#7d8590"
@@ -101,7 +113,7 @@ def correlations(estimator: Estimator, X: Any, y: Any = None, sample_weight: Any
     """Draw each cluster's correlations of columns with components, with a dash where constant."""
     tables = estimator._correlations(X, y, sample_weight)
     model = estimator._model
-    columns = _column_names(model, len(tables[0]))
+    columns = column_names(model, len(tables[0]))
     widths = [max(1, components) for components in model.n_components]
     figure, panels = plt.subplots(
         ncols=len(tables),
@@ -154,7 +166,7 @@ def pca_beside_ica(estimator: Estimator, X: Any, brands: Sequence[str] | None = 
         np.asarray(frame.numbers if isinstance(frame, Frame) else X, np.float64),
     )
     if brands is None:
-        names = _column_names(model, model.n_features)
+        names = column_names(model, model.n_features)
         brands = [name.rstrip("0123456789") or name for name in names] if model.names else names
     if len(brands) != model.n_features:
         raise ValueError(f"brands has {len(brands)} entries, but X has {model.n_features} columns")
@@ -277,6 +289,32 @@ def memberships(
     return figure
 
 
+def cluster_choice(estimator: Estimator) -> Figure:
+    """Draw the evidence for each number of clusters that ``n_clusters="choose"`` tried.
+
+    A number whose fit raised flags is hollow, and the legend names them.
+    """
+    model = estimator._model
+    if (tried := model.get("candidates")) is None:
+        raise ValueError("cluster_choice needs a fit with n_clusters='choose'")
+    counts, evidence, bits = tried.T[:3]
+    gains = evidence - evidence[0]
+    figure, axes = plt.subplots(figsize=(max(6, 2 + 0.4 * len(counts)), 4), layout="constrained")
+    axes.plot(counts, gains, color=_GREY, lw=1, zorder=1)
+    markers = cycle("osD^vP")
+    for flags in np.unique(bits):
+        names = ", ".join(flag.name for flag in flags_in(int(flags)))
+        colour, face = (_ORANGE, "white") if flags else (_BLUE, _BLUE)
+        points = counts[bits == flags], gains[bits == flags]
+        axes.plot(*points, next(markers), color=colour, mfc=face, label=names or "no flags")
+    axes.axvline(model.n_clusters, color=_BLUE, lw=0.8, ls="--", zorder=0)
+    axes.set(xlabel="Clusters", ylabel="Log evidence, less that of one cluster", xticks=counts)
+    axes.set_title(f"{model.n_clusters} cluster{'s' * (model.n_clusters > 1)} chosen")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside lower center", frameon=False, fontsize=9)
+    return figure
+
+
 def _grid(count: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
     across = min(count, _MOST_PANELS_ACROSS)
     down = -(-count // across)
@@ -291,9 +329,3 @@ def _component_names(model: Model, cluster: int | None) -> list[str]:
         return [f"{prefix} {index}" for index in range(model.n_components[cluster or 0])]
     clusters = range(model.n_clusters)
     return [f"Cluster {c}, {name}" for c in clusters for name in _component_names(model, c)]
-
-
-def _column_names(model: Model, count: int) -> list[str]:
-    names = model.names or [f"x{column}" for column in range(model.n_features)]
-    criteria = range(len(names) - model.n_features, count - model.n_features)
-    return (names + [f"y{column}" for column in criteria])[:count]

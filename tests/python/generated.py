@@ -1,6 +1,7 @@
 """Generated data with a known answer, and ways to compare with it."""
 
 import numpy as np
+import pandas as pd
 
 
 def mixture(rows=2000, sources=4, seed=0, *, flat=0):
@@ -29,6 +30,20 @@ def regimes(rows=1200, seed=0):
     criteria = np.where(labels[:, None], values[:, [0, 1]], -values[:, [2, 3]])
     criteria += 0.1 * rng.normal(size=criteria.shape)
     return values + 6 * labels[:, None], criteria, labels
+
+
+def shop_days(rows=700, seed=0):
+    """Frames of days and of two shops' sales, whose slopes change sign at weekends; those days."""
+    rng = np.random.default_rng(seed)
+    day = np.resize(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], rows)
+    weekend = np.isin(day, ["Sat", "Sun"])
+    sign = np.where(weekend, 1, -1)
+    price, heat = rng.uniform(3, 7, rows), rng.uniform(10, 30, rows)
+    sales = {
+        "north": 200 + 20 * sign * (price - 5) + 5 * rng.normal(size=rows),
+        "south": 100 - 3 * sign * (heat - 20) + 3 * rng.normal(size=rows),
+    }
+    return pd.DataFrame({"day": day, "price": price, "heat": heat}), pd.DataFrame(sales), weekend
 
 
 def amari(matrix):

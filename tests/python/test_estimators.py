@@ -46,7 +46,7 @@ def test_integer_weights_equal_repeated_rows(kind):
 @pytest.mark.parametrize(
     "kind", [icalib.FuzzyCVarieties, icalib.LocalRegressionPCA, icalib.ResidualPCA, icalib.LocalICA]
 )
-@pytest.mark.filterwarnings("ignore:.*By the BIC")
+@pytest.mark.filterwarnings("ignore:.*no better than one cluster")
 def test_integer_weights_equal_repeated_rows_in_clusters(kind):
     X, y, labels = regimes()
     weights = np.random.default_rng(0).integers(0, 4, len(X))

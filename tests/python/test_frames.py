@@ -64,7 +64,7 @@ def test_a_frame_gives_its_names_and_keeps_none_of_its_rows(frame):
 
 def test_categories_become_dummies(frame, tmp_path):
     columns, numbers, sales = shops()
-    fitted = icalib.RegressionPCA().fit(frame(columns), sales)
+    fitted = icalib.RegressionPCA(ridge=0).fit(frame(columns), sales)
     assert (fitted.n_features_in_, list(fitted.feature_names_in_)) == (5, list(columns))
     assert fitted.model_.names[1:6] == ["day=Mon", "day=Tue", "day=Wed", "staff", "offer=yes"]
     expected = LinearRegression().fit(numbers, sales).predict(numbers)
@@ -88,7 +88,7 @@ def test_a_gap_is_named_or_skipped(frame, column):
     for attempt in (lambda: icalib.RegressionPCA().fit(gappy, sales), lambda: whole.predict(gappy)):
         with pytest.raises(ValueError, match=rf"x\[7, \d\] is NaN.*\(column '{column}'\)"):
             attempt()
-    predicted = icalib.RegressionPCA(options=DROP).fit(gappy, sales).predict(gappy)
+    predicted = icalib.RegressionPCA(ridge=0, options=DROP).fit(gappy, sales).predict(gappy)
     assert np.isnan(predicted[7])
     expected = LinearRegression().fit(numbers[good], sales[good]).predict(numbers[good])
     assert_allclose(predicted[good], expected)
@@ -107,7 +107,7 @@ def test_numbers_are_categories_if_their_type_says_so(declare):
     columns, numbers, sales = shops()
     expected = LinearRegression().fit(numbers, sales).predict(numbers)
     columns["day"] = [["Mon", "Tue", "Wed"].index(day) for day in columns["day"]]
-    fitted = icalib.RegressionPCA().fit(declare(columns), sales)
+    fitted = icalib.RegressionPCA(ridge=0).fit(declare(columns), sales)
     assert fitted.model_.names[1:4] == ["day=0", "day=1", "day=2"]
     assert_allclose(fitted.predict(declare(columns)), expected)
     assert_allclose(fitted.predict(pd.DataFrame(columns).astype({"day": float})), expected)
@@ -146,7 +146,7 @@ def test_a_column_that_cannot_be_a_variable_is_named(frame, cell, message):
 def test_criteria_may_have_categories_and_gaps(series):
     columns, numbers, sales = shops()
     X, offer = np.column_stack([numbers[:, :5], sales]), columns["offer"]
-    fitted = icalib.RegressionPCA().fit(X, series(offer))
+    fitted = icalib.RegressionPCA(ridge=0).fit(X, series(offer))
     expected = LinearRegression().fit(X, numbers[:, 5])
     assert_allclose(fitted.predict(X), expected.predict(X))
     assert fitted.score(X, series(offer)) == pytest.approx(expected.score(X, numbers[:, 5]))

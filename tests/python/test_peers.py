@@ -97,7 +97,7 @@ def test_regression_pca_with_all_components_is_least_squares():
     X, y, _ = regimes()
     weights = np.random.default_rng(0).uniform(size=len(X))
     theirs = LinearRegression().fit(X, y, weights)
-    ours = icalib.RegressionPCA().fit(X, y, weights)
+    ours = icalib.RegressionPCA(ridge=0).fit(X, y, weights)
     assert_allclose(ours.coef_, theirs.coef_)
     assert_allclose(ours.predict(X), theirs.predict(X), atol=1e-10)
     assert ours.r2_.mean() == pytest.approx(theirs.score(X, y, weights))

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import icalib
-from generated import mixture, planes, regimes
+from generated import mixture, planes, regimes, shop_days
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +64,16 @@ def test_ica_matches_brands_more_closely_than_pca():
     pca, ica = np.array(matches, dtype=float).reshape(2, 3)
     assert "".join(brands) == "ABCABC"
     assert ica.min() > 0.98 > pca.min()
+
+
+def test_the_choice_shows_each_numbers_evidence():
+    X, y, _ = shop_days()
+    fit = icalib.LocalRegressionPCA("choose").fit(X, y)
+    (axes,) = icalib.plot.cluster_choice(fit).axes
+    assert axes.get_title() == "2 clusters chosen"
+    assert_allclose(axes.lines[0].get_xydata(), fit.candidates_[:, :2] - [0, fit.candidates_[0, 1]])
+    with pytest.raises(ValueError, match="choose"):
+        icalib.plot.cluster_choice(icalib.LocalRegressionPCA().fit(X, y))
 
 
 def test_stability_bars_need_restarts():

@@ -92,7 +92,9 @@ class AMICA(Rotation, Clustered):
     @fitted
     def densities_(self) -> Any:
         """(n_components, 4, 3): the alpha, mu, beta and rho of each term of a source's density."""
-        return self._one_or_all([each.reshape(len(each), 4, -1) for each in self._each("densities")])
+        return self._one_or_all(
+            [each.reshape(len(each), 4, -1) for each in self._each("densities")]
+        )
 
     @fitted
     def shares_(self) -> Floats:

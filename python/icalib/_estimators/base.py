@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 
 from .._abi import Floats
 from .._context import OptionError
 from .._model import MaskedTable, Model
 from .._ranks import failing_together
 from .._rows import Rows
-from .._stages import run
+from .._stages import rerun, run
+from .._tables import STARTS, with_projection
 from .._warnings import warn_of_flags
 from .columns import Columns, labels_and_categories, model_names, rows_to_fit
 from .edits import EditedModel
@@ -66,7 +67,35 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
         self._fit(X, y, sample_weight, comm)
         return self
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any, comm: "Comm | None") -> Rows:
+    def refit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, comm: "Comm | None" = None
+    ) -> Self:
+        """Return a new estimator, fitted to new rows by starting from this one, which is unchanged.
+
+        Each cluster keeps its place, and each component its place and sign, so that the two fits
+        can be compared. The arguments are those of `fit`. X must have the same columns, though
+        some of their categories may be absent.
+        """
+        with failing_together(comm):
+            model = self._model
+            stages = with_projection(self._stages(self._criteria(y) is not None))
+            if model.stages[0] != "imported" and stages != model.stages:
+                raise ValueError(
+                    f"a refit runs the fit's own stages, {' and '.join(model.stages)}, but the "
+                    f"parameters and y now call for {' and '.join(stages)}"
+                )
+        successor: Self = clone(self)
+        successor._fit(X, y, sample_weight, comm, previous=self)
+        return successor
+
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        comm: "Comm | None",
+        previous: "Estimator | None" = None,
+    ) -> Rows:
         name = type(self).__name__
         with failing_together(comm):
             if y is None and self._NEEDS_Y:
@@ -77,9 +106,17 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
             first_seed = comm.bcast(options.get("seed"))
             if not isinstance(getattr(self, "random_state", 0), int | np.integer):
                 options["seed"] = first_seed  # each rank has drawn its own
-        rows = rows_to_fit(X, y, sample_weight, comm)
+        if previous is None:
+            rows = rows_to_fit(X, y, sample_weight, comm)
+        else:
+            with failing_together(comm):
+                rows = Rows(*previous._checked(X, y), sample_weight)
+            options |= dict.fromkeys(STARTS)
         try:
-            model = self._run(rows, options, comm)
+            if previous is None:
+                model = self._run(rows, options, comm)
+            else:
+                model = rerun(previous._model, rows, options, comm, self.verbose)
         except OptionError as error:
             raise self._in_our_terms(error) from None
         except ValueError as error:

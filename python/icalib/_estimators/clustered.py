@@ -1,7 +1,7 @@
 """Estimators whose model is an affine map for each fuzzy cluster."""
 
 from math import prod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from .._stored import SLAB_BYTES, temporary_array
 from .._warnings import warn
 from .attributes import fitted
 from .base import Estimator
+from .report import Report, report_on
+
+Clusters = int | Literal["choose"]
 
 
 class Clustered(Estimator):
@@ -65,6 +68,10 @@ class Clustered(Estimator):
         """
         return self._correlations(X, y, sample_weight)
 
+    def report(self) -> Report:
+        """What sets each cluster apart, and any regressions and scores, as pandas frames."""
+        return report_on(self._model)
+
     def _each(self, name: str) -> list[Floats]:
         return [self._array(name, cluster) for cluster in range(self._model.n_clusters)]
 
@@ -101,8 +108,13 @@ class Clustered(Estimator):
 
     @fitted
     def sizes_(self) -> Floats:
-        """(n_clusters,): each cluster's summed memberships, largest first."""
+        """(n_clusters,): each cluster's summed memberships; largest first, but for a refit."""
         return np.concatenate(self._each("size")).ravel()
+
+    @property
+    def n_clusters_(self) -> int:
+        """The number of clusters, which ``n_clusters="choose"`` decides."""
+        return self._model.n_clusters
 
     @property
     def n_components_(self) -> tuple[int, ...]:
@@ -133,6 +145,17 @@ class Clustered(Estimator):
     def bic_(self) -> float | None:
         """The Bayesian information criterion, smaller being better; None where undefined."""
         return self._figure("bic")
+
+    @fitted
+    def evidence_(self) -> float | None:
+        """The log evidence, greater being better: of y given X after local regression-PCA, else
+        of X if the clusters were chosen; otherwise None."""
+        return self._figure("evidence")
+
+    @fitted
+    def candidates_(self) -> Floats | None:
+        """For each number of clusters that "choose" tried: it, its evidence and its flags' bits."""
+        return self._model.get("candidates")
 
     @fitted
     def agreement_(self) -> float | None:

@@ -140,5 +140,12 @@ def model_names(rows: Rows) -> list[str] | None:
     return names
 
 
+def column_names(model: Model, count: int) -> list[str]:
+    """A label for each of a model's variables and then for criteria, `count` in all."""
+    names = model.names or [f"x{column}" for column in range(model.n_features)]
+    unnamed = _unnamed_criteria(count - model.n_features)
+    return (names + unnamed[len(names) - model.n_features :])[:count]
+
+
 def _unnamed_criteria(count: int) -> list[str]:
     return [f"y{index}" for index in range(count)]

@@ -5,15 +5,15 @@ from typing import Any, ClassVar, Literal
 from .._abi import Floats
 from .._tables import ROTATIONS
 from .attributes import fitted
-from .clustered import Clustered
+from .clustered import Clustered, Clusters
 from .fastica import Algorithm, Contrast
-from .local_regression_pca import REGRESSION_OPTIONS, Objective
+from .local_regression_pca import REGRESSION_OPTIONS, LocalPredictor, Objective
 from .parameters import Options, RandomState
-from .predictor import Predictor
+from .regression_pca import Ridge
 from .varieties import VARIETY_OPTIONS
 
 
-class LocalICA(Predictor, Clustered):
+class LocalICA(LocalPredictor):
     """Fuzzy clusters with independent components in each.
 
     ``fit(X)`` clusters by fuzzy c-varieties and ``fit(X, y)`` by the criteria. With one cluster
@@ -35,7 +35,7 @@ class LocalICA(Predictor, Clustered):
         The `max_iter`, `tol` and `n_init` of `FastICA`. The plain names control the clustering.
     n_clusters, n_components, fuzziness, fuzzifier, standardize, init, max_iter, tol, n_init
         As for `FuzzyCVarieties`.
-    alpha, objective
+    alpha, objective, ridge
         As for `LocalRegressionPCA`.
     random_state, n_jobs, verbose, options
         As for `FastICA`.
@@ -55,7 +55,7 @@ class LocalICA(Predictor, Clustered):
 
     def __init__(
         self,
-        n_clusters: int = 2,
+        n_clusters: Clusters = 2,
         n_components: int | None = None,
         *,
         criteria: Literal["related", "uncorrelated"] = "related",
@@ -65,8 +65,9 @@ class LocalICA(Predictor, Clustered):
         degree: int = 1,
         fuzziness: float | None = None,
         fuzzifier: float | None = None,
-        alpha: float = 0.5,
-        objective: Objective = "paper",
+        alpha: float | None = None,
+        objective: Objective = "auto",
+        ridge: Ridge = "auto",
         standardize: bool | None = None,
         init: Any = None,
         max_iter: int | None = None,

@@ -2,36 +2,56 @@
 
 from typing import Any, ClassVar, Literal
 
+import numpy as np
 from sklearn.base import RegressorMixin
 
 from .._abi import Floats
 from .attributes import fitted
-from .clustered import Clustered
+from .clustered import Clustered, Clusters
 from .parameters import Options, RandomState
 from .predictor import Predictor
+from .regression_pca import Ridge
 
-Objective = Literal["paper", "residual"]
+Objective = Literal["auto", "likelihood", "paper", "residual"]
+
+REGRESSION_OPTIONS = {"alpha": "alpha", "objective": "objective", "ridge": "ridge"}
 
 
-REGRESSION_OPTIONS = {"alpha": "alpha", "objective": "objective"}
+class LocalPredictor(Predictor, Clustered):
+    """Gives each cluster's regression as attributes."""
+
+    @fitted
+    def coef_(self) -> list[Floats]:
+        """For each cluster, the slopes of y on X: (n_criteria, n_features)."""
+        return self._each("coefficients")
+
+    @fitted
+    def noise_(self) -> Floats:
+        """(n_clusters, n_criteria): each regression's root mean square error on its own rows."""
+        return np.concatenate(self._each("noise"))
 
 
-class LocalRegressionPCA(RegressorMixin, Predictor, Clustered):
+class LocalRegressionPCA(RegressorMixin, LocalPredictor):
     """Fuzzy clusters of (X, y), with a regression-PCA in each.
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "choose"
+        "choose" takes the number with the greatest evidence, which may be 1.
     n_components : int, optional
         By default as many as criteria.
     fuzziness : float, optional
-        The weight of the memberships' entropy. By default 0.1, or ``2 * alpha / n_criteria`` with
-        the residual objective.
-    alpha : float
-        The weight of the criteria against the clusters' compactness, from 0 to 1.
-    objective : {"paper", "residual"}
-        The published objective, or the prediction error: for regimes that overlap in X and differ
-        only in their regression.
+        The weight of the memberships' entropy. By default 0.1 with the paper's objective, and
+        ``2 * alpha / n_criteria`` with the residual one.
+    alpha : float, optional
+        The weight of the criteria against the clusters' compactness, from 0 to 1, in the paper's
+        and the residual objective. By default 0.5.
+    objective : {"auto", "likelihood", "paper", "residual"}
+        "likelihood" fits a mixture of regressions, "paper" is the published objective, and
+        "residual" the prediction error with the clusters' compactness. "auto" is "likelihood",
+        or "paper" if `alpha` or `fuzziness` is given.
+    ridge : float or "auto"
+        As for `RegressionPCA`. It draws each cluster's slopes towards those of all the rows.
     standardize, init, max_iter, tol, n_init
         As for `FuzzyCVarieties`.
     random_state, n_jobs, verbose, options
@@ -46,12 +66,13 @@ class LocalRegressionPCA(RegressorMixin, Predictor, Clustered):
 
     def __init__(
         self,
-        n_clusters: int = 2,
+        n_clusters: Clusters = 2,
         n_components: int | None = None,
         *,
         fuzziness: float | None = None,
-        alpha: float = 0.5,
-        objective: Objective = "paper",
+        alpha: float | None = None,
+        objective: Objective = "auto",
+        ridge: Ridge = "auto",
         standardize: bool | None = None,
         init: Any = None,
         max_iter: int | None = None,
@@ -63,8 +84,3 @@ class LocalRegressionPCA(RegressorMixin, Predictor, Clustered):
         options: Options = None,
     ) -> None:
         self._keep(locals())
-
-    @fitted
-    def coef_(self) -> list[Floats]:
-        """For each cluster, the slopes of y on X: (n_criteria, n_features)."""
-        return self._each("coefficients")

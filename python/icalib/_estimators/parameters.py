@@ -20,6 +20,9 @@ Options = Mapping[str, Any] | None
 # scikit-learn's words for the library's.
 _WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
 
+# The defaults of 1.0.0, which its pickles and files hold whether or not a stage read them.
+_RELEASED_DEFAULTS = {"alpha": 0.5, "objective": "paper"}
+
 _APPLY_OPTIONS = ("threads", "instruction_set", "missing")
 
 
@@ -65,7 +68,7 @@ class Parameters(BaseEstimator):
                 options[key] = (
                     _WORDS.get((parameter, value), value) if isinstance(value, str) else value
                 )
-            elif not np.array_equal(value, self._defaults()[parameter]):
+            elif not self._is_default(parameter, value):
                 refuse_if_unread(key, stages, f"{type(self).__name__}'s {parameter}")
         given = self.options or {}
         draws = hasattr(self, "random_state")
@@ -74,11 +77,15 @@ class Parameters(BaseEstimator):
         for key, value in given.items():
             if value is None:
                 continue
-            if options.get(key) is not None:
+            if options.get(key) is not None and not np.array_equal(options[key], "auto"):
                 raise ValueError(f"options[{key!r}] is already set by a parameter")
             refuse_if_unread(key, stages, f"{type(self).__name__}'s options[{key!r}]")
             options[key] = value
         return options
+
+    def _is_default(self, parameter: str, value: Any) -> bool:
+        defaults = self._defaults()[parameter], _RELEASED_DEFAULTS.get(parameter)
+        return any(np.array_equal(value, default) for default in defaults)
 
     def _apply_options(self) -> dict[str, Any]:
         """The options that matter when a model is applied, too."""

@@ -40,3 +40,18 @@ class Predictor(Estimator):
     def r2_(self) -> Floats:
         """Each criterion's R squared from X alone, on the fitted rows."""
         return self._model["r2"].ravel()
+
+    @fitted
+    def held_out_r2_(self) -> Floats:
+        """With ``options={"folds": 5}``: the same on rows that the fit did not see."""
+        return self._cross_validated("held_out_r2")
+
+    @fitted
+    def global_held_out_r2_(self) -> Floats:
+        """With ``options={"folds": 5}``: the held-out R squared of one regression on all rows."""
+        return self._cross_validated("global_held_out_r2")
+
+    def _cross_validated(self, name: str) -> Floats:
+        if (scores := self._model.get(name)) is None:
+            raise AttributeError(f"{name}_ needs a fit to criteria with options={{'folds': 5}}")
+        return scores.ravel()

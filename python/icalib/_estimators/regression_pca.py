@@ -1,6 +1,6 @@
 """Regression-PCA."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from sklearn.base import RegressorMixin
 
@@ -8,7 +8,10 @@ from .._abi import Floats
 from .attributes import fitted
 from .parameters import Options
 from .predictor import Predictor
+from .report import Report, report_on
 from .unclustered import Unclustered
+
+Ridge = float | Literal["auto"]
 
 
 class RegressionPCA(RegressorMixin, Predictor, Unclustered):
@@ -17,7 +20,10 @@ class RegressionPCA(RegressorMixin, Predictor, Unclustered):
     Parameters
     ----------
     n_components : int, optional
-        By default as many as criteria, which makes `predict` least squares.
+        By default as many as criteria, which leaves the regression whole.
+    ridge : float or "auto"
+        The penalty that is added to the covariance of standardized X; 0 is least squares. "auto"
+        gives each criterion the penalty of greatest evidence.
     standardize : bool, optional
         Scale each variable to variance 1 first; on by default. The criteria always are.
     n_jobs, verbose, options
@@ -25,7 +31,11 @@ class RegressionPCA(RegressorMixin, Predictor, Unclustered):
     """
 
     _STAGES = ("rpca",)
-    _OPTIONS: ClassVar = {"n_components": "components", "standardize": "standardize"}
+    _OPTIONS: ClassVar = {
+        "n_components": "components",
+        "ridge": "ridge",
+        "standardize": "standardize",
+    }
     _NEEDS_Y = True
 
     score = Predictor.score
@@ -34,12 +44,22 @@ class RegressionPCA(RegressorMixin, Predictor, Unclustered):
         self,
         n_components: int | None = None,
         *,
+        ridge: Ridge = "auto",
         standardize: bool | None = None,
         n_jobs: int | None = None,
         verbose: bool = False,
         options: Options = None,
     ) -> None:
         self._keep(locals())
+
+    def report(self) -> Report:
+        """The slopes, intercepts, noise and scores, as labelled pandas frames."""
+        return report_on(self._model)
+
+    @fitted
+    def noise_(self) -> Floats:
+        """(n_criteria,): the regression's root mean square error on the fitted rows."""
+        return self._array("noise").ravel()
 
     @fitted
     def coef_(self) -> Floats:

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from .clustered import Clustered
+from .clustered import Clustered, Clusters
 from .parameters import Options, RandomState
 from .varieties import VARIETY_OPTIONS
 
@@ -12,7 +12,7 @@ class ResidualPCA(Clustered):
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "choose"
     residual : {"regress", "project"}
         "regress" subtracts the regression on y, so `transform` needs y as well. "project" keeps
         the directions of X that are uncorrelated with y; it needs one cluster, and no y later.
@@ -28,7 +28,7 @@ class ResidualPCA(Clustered):
 
     def __init__(
         self,
-        n_clusters: int = 1,
+        n_clusters: Clusters = 1,
         n_components: int | None = None,
         *,
         residual: Literal["regress", "project"] = "regress",

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .clustered import Clustered, labels_from
+from .clustered import Clustered, Clusters, labels_from
 from .parameters import Options, RandomState
 
 VARIETY_OPTIONS = {"fuzzifier": "fuzzifier"}
@@ -16,7 +16,8 @@ class FuzzyCVarieties(Clustered):
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "choose"
+        "choose" takes the number with the greatest evidence, which may be 1.
     n_components : int, optional
         The varieties' dimension, below the number of features. By default at most 2.
     fuzziness : float, optional
@@ -42,7 +43,7 @@ class FuzzyCVarieties(Clustered):
 
     def __init__(
         self,
-        n_clusters: int = 2,
+        n_clusters: Clusters = 2,
         n_components: int | None = None,
         *,
         fuzziness: float | None = None,

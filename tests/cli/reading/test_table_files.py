@@ -154,7 +154,7 @@ def test_a_model_remembers_its_units(clean):
 def test_a_model_keeps_genotypes_apart(clean):
     genes = np.resize(["AA", "Aa", "aa", "Aa"], ROWS)
     clean.assign(g=genes).to_csv("genes.csv", index=False)
-    run("fit genes.csv --criteria a -o m.ica")
+    run("fit genes.csv --criteria a --ridge 0 -o m.ica")
     x = pd.get_dummies(clean.assign(g=genes).drop(columns="a")).to_numpy(float)
     expected = x @ np.linalg.lstsq(x, clean.a, rcond=None)[0]
     np.testing.assert_allclose(table("apply m.ica genes.csv --predict").a, expected, atol=1e-8)

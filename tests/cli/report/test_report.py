@@ -19,7 +19,7 @@ def test_the_report_has_the_figures_of_the_components(shops):
 
 
 def test_a_variable_that_is_constant_in_a_cluster_has_dashes(shops):
-    report = run(f"{SHOPS} --clusters 2").stdout
+    report = run(f"{SHOPS} --clusters 2 --objective paper").stdout
     assert "sizes 250.0 and 100.0" in report
     assert np.isnan(report_row(report, "day=Sun")).tolist() == [True, True, False, False]
     assert np.isnan(report_row(report, "day=Mon")).tolist() == [False, False, True, True]

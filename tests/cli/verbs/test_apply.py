@@ -9,7 +9,7 @@ import icalib
 
 
 def test_predictions_are_least_squares_and_need_no_criteria(shops):
-    report = run(f"{SHOPS} -o m.ica").stdout
+    report = run(f"{SHOPS} --ridge 0 -o m.ica").stdout
     shops.assign(A="", B="?").to_csv("future.csv", index=False)
     x = pd.get_dummies(shops[["day", "sale", "heat", "rain"]]).to_numpy(float)
     expected = x @ np.linalg.lstsq(x, shops[["A", "B"]], rcond=None)[0]
