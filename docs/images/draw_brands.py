@@ -17,6 +17,6 @@ chances = np.where(users, 0.85, 0.02).repeat(list(USES.values()), axis=1)
 survey = rng.uniform(size=chances.shape) < chances
 
 brands = [f"Brand {brand}" for brand, uses in USES.items() for _ in range(uses)]
-figure = icalib.plot.pca_beside_ica(icalib.FastICA(6).fit(survey), survey, brands)
+figure = icalib.plot.pca_beside_ica(icalib.FastICA(6, random_state=0).fit(survey), survey, brands)
 figure.suptitle("ICA gives each dimension to one brand, and PCA does not (generated survey)")
 figure.savefig(Path(__file__).with_name("brands.png"), dpi=90)

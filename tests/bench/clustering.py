@@ -38,9 +38,9 @@ def fastest_iteration(numpy, problem, start):
     return np.diff(moments).min()
 
 
-def load_baseline(setting):
+def load_baseline(setting, name="reference.py"):
     """A module of plain NumPy versions of the stages. The project does not ship one."""
-    path = setting.baseline and setting.baseline / "reference.py"
+    path = setting.baseline and setting.baseline / name
     return SimpleNamespace(**runpy.run_path(str(path))) if path else None
 
 
@@ -56,7 +56,12 @@ def iterations(setting, table, numpy):
     start = np.random.default_rng(0).dirichlet(np.ones(CLUSTERS), ROWS)
     for name, stage, options, problem in (
         ("FCV", "fcv", {}, lambda: numpy.Variety(x, COMPONENTS)),
-        ("local regression-PCA", "local_rpca", {}, lambda: numpy.Printed(x, y, COMPONENTS)),
+        (
+            "local regression-PCA, objective=paper",
+            "local_rpca",
+            {"objective": "paper"},
+            lambda: numpy.Printed(x, y, COMPONENTS),
+        ),
         (
             "the same, objective=residual",
             "local_rpca",
@@ -83,12 +88,13 @@ def whole_fits(setting, table, numpy):
         for name, stage, problem in (
             ("FCV", "fcv", lambda x=x: numpy.Variety(x, 2)),
             (
-                "local regression-PCA",
+                "local regression-PCA, objective=paper",
                 "local_rpca",
                 lambda x=x, y=y: numpy.Printed(numpy.zscore(x), numpy.zscore(y), 2),
             ),
         ):
             options = {"clusters": 3, "components": 2, "threads": setting.threads}
+            options["objective"] = "paper" if stage == "local_rpca" else None
             ours = timed(lambda s=stage, x=x, y=y, o=options: icalib.fit([s, "fastica"], x, y, **o))
             theirs = numpy and timed(lambda p=problem: reference(p()))[0]
             add_row(table, f"{name} + Fast ICA, 10 starts, {rows:,} x 8", ours[0], theirs)

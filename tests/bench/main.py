@@ -11,6 +11,7 @@ import amica
 import applying
 import clustering
 import headline
+import regression
 import scaling
 import width
 from harness import Setting
@@ -25,6 +26,8 @@ SECTIONS = {
     "pass": scaling.pass_rate,
     "width": width.other_shapes,
     "local": clustering.local_stages,
+    "regression": regression.speed,
+    "held-out": regression.quality,
     "apply": applying.whiten_and_apply,
     "interfaces": applying.interfaces,
     "scaling": scaling.threads_rows_and_ranks,
@@ -45,8 +48,8 @@ def describe_machine(threads):
 
 def main():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, help="folder of real recordings")
-    parser.add_argument("--baseline", type=Path, help="folder of the NumPy reference.py")
+    parser.add_argument("data", nargs="?", type=Path, help="folder of real recordings and tables")
+    parser.add_argument("--baseline", type=Path, help="folder of the NumPy references")
     parser.add_argument("--only", default=",".join(SECTIONS), help="default: %(default)s")
     parser.add_argument("--inputs", default="", help="only inputs whose names hold this text")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))

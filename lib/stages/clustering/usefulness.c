@@ -36,16 +36,19 @@ static bool predict_better(const ica_model *draft, const icai_clusters *clusters
 }
 
 /* Clusters that no gate can find gain nothing in prediction, and are real all the same if their
- * slopes differ by more than their noise. */
-static bool are_hidden_regimes(icai_call *call, const icai_clusterer *self,
-                               const icai_clusters *clusters, const icai_mixture *mixture)
+ * slopes differ from each other by more than their noise. A gate that halves the entropy of the
+ * shares does find them. */
+static bool are_hidden_regimes(icai_call *call, const icai_clusters *clusters,
+                               const icai_mixture *mixture)
 {
+    icai_mat mean = icai_scaled(call, mixture->regimes->errors, 0);
+    for (int64_t c = 0; c < clusters->count; c++)
+        icai_add(mean, clusters->moments[c].share, mixture->regimes[c].errors);
     double between = 0, within = 0, chance = 0;
     for (int64_t c = 0; c < clusters->count; c++) {
         const icai_moments *moments = &clusters->moments[c];
         const icai_regime *own = &mixture->regimes[c];
-        icai_mat departure =
-            icai_plus(call, own->errors, -1, icai_error_map(call, self->global_slopes));
+        icai_mat departure = icai_plus(call, own->errors, -1, mean);
         between += moments->share * icai_sum(icai_variances_of(call, moments, departure));
         within += moments->share * icai_sum(icai_diagonal(own->scatter));
         chance += moments->share > 0 ? moments->share * log(moments->share) : 0;
@@ -65,7 +68,7 @@ void icai_judge_usefulness(icai_call *call, const icai_clusterer *self,
     icai_mixture global = icai_fit_mixture(call, stats, &all, self->global_slopes);
     bool useful = predict_better(self->draft, clusters, &local, (double)stats->varying_criteria,
                                  icai_sum(icai_diagonal(global.regimes->scatter))) ||
-                  are_hidden_regimes(call, self, clusters, &local);
+                  are_hidden_regimes(call, clusters, &local);
     /* Only the likelihood's clusters were fitted for their evidence. */
     if (!useful || (self->has_gate && local.evidence <= global.evidence))
         icai_flag_all(call, self->draft, ICA_FLAG_ONE_CLUSTER_FITS);

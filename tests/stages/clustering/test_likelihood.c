@@ -165,6 +165,17 @@ TEST(clusters_that_do_not_predict_better_are_flagged_under_every_objective)
     }
 }
 
+/* Each level of the criterion is a cluster with no noise, and with slopes far from the global ones.
+ */
+TEST(the_levels_of_a_rating_are_not_regimes)
+{
+    planted data = one_law(12, 1500);
+    FOR_CELLS (data.y, row, k)
+        *at(data.y, row, k) = fmax(-1, fmin(1, round(*at(data.y, row, k))));
+    set_int("clusters", 3);
+    assert_true(ica_model_flags(local_regression(data)) & ICA_FLAG_ONE_CLUSTER_FITS);
+}
+
 TEST(a_cluster_with_too_few_rows_takes_the_global_slopes)
 {
     planted data = one_law(9, 400);
@@ -219,6 +230,7 @@ int main(void)
         LISTED(regimes_that_x_cannot_see_are_found_and_not_flagged),
         LISTED(one_law_is_flagged_and_not_split_into_biased_parts),
         LISTED(clusters_that_do_not_predict_better_are_flagged_under_every_objective),
+        LISTED(the_levels_of_a_rating_are_not_regimes),
         LISTED(a_cluster_with_too_few_rows_takes_the_global_slopes),
         LISTED(a_partition_that_one_start_finds_is_flagged_until_more_starts_confirm_it),
 
