@@ -25,7 +25,7 @@ def cases():
     yield "the same, by columns", lambda: np.asfortranarray(usual()), {}, {}
     yield "the same, AVX2", usual, {}, {"options": {"instruction_set": "avx2"}}
     yield "the same, no copy", usual, {}, {"options": {"memory_limit": 0}}
-    yield "the same, symmetric", usual, {}, {"algorithm": "parallel"}
+    yield "the same, symmetric", usual, {}, {"algorithm": "symmetric"}
     yield "the same, weighted", usual, {}, {"weighted": True}
     yield "the same, 8 starts", usual, {}, {"n_init": 8}
     yield "20 of 100,000 x 200", lambda: planted(100_000, 20, 200), {"n_components": 20}, {}
