@@ -166,7 +166,7 @@ static ica_model *fit_local_rpca(icai_call *call, icai_column_stats *stats, int6
     icai_clustering found = icai_search_clusters(call, base);
     icai_clusters measured = icai_store_clustering(call, base, &found);
     icai_store_r2(call, draft, &worth);
-    icai_judge_usefulness(call, base, &measured);
+    icai_judge_usefulness(call, base, &measured, self.components);
     if (stats->repeated != worth.repeated)
         refit_as_repeated(call, stats, base, &found);
     return draft;

@@ -4,6 +4,7 @@
 #include "stages/clustering/usefulness.h"
 
 #include "stages/clustering/likelihood.h"
+#include "stages/projection/regression.h"
 
 #include <math.h>
 
@@ -57,7 +58,7 @@ static bool are_hidden_regimes(icai_call *call, const icai_clusters *clusters,
 }
 
 void icai_judge_usefulness(icai_call *call, const icai_clusterer *self,
-                           const icai_clusters *clusters)
+                           const icai_clusters *clusters, int64_t components)
 {
     icai_column_stats *stats = self->stats;
     icai_mixture local = icai_fit_mixture(call, stats, clusters, self->global_slopes);
@@ -66,8 +67,11 @@ void icai_judge_usefulness(icai_call *call, const icai_clusterer *self,
         return;
     icai_clusters all = {1, &stats->standardized, .rows = clusters->rows};
     icai_mixture global = icai_fit_mixture(call, stats, &all, self->global_slopes);
+    icai_mat slopes = icai_reduce_rank(call, all.moments, self->global_slopes, components).slopes;
+    double global_error =
+        icai_sum(icai_variances_of(call, all.moments, icai_error_map(call, slopes)));
     bool useful = predict_better(self->draft, clusters, &local, (double)stats->varying_criteria,
-                                 icai_sum(icai_diagonal(global.regimes->scatter))) ||
+                                 global_error) ||
                   are_hidden_regimes(call, clusters, &local);
     /* Only the likelihood's clusters were fitted for their evidence. */
     if (!useful || (self->has_gate && local.evidence <= global.evidence))

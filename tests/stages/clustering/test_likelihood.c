@@ -143,6 +143,20 @@ TEST(regimes_that_x_cannot_see_are_found_and_not_flagged)
                     r2_on(fresh, project(ica_rpca, data_of(data.x, data.y, NONE))) - 0.02);
 }
 
+TEST(clusters_are_compared_with_a_regression_of_as_many_components)
+{
+    planted data = parted_groups(13, 1000, 2);
+    set_int("components", 1);
+    for (int64_t row = 0; row < 1000; row++)
+        for (int k = 0; k < 2; k++)
+            *at(data.y, row, k) =
+                0.1 * *at(data.y, row, k) + *at(data.x, row, k) - 10 * (double)(row % 2);
+    const ica_model *model = local_regression(data);
+    bool beats = r2_on(data, model) > r2_on(data, project(ica_rpca, data_of(data.x, data.y, NONE)));
+    assert_true(beats && r2_on(data, model) < 0.6);
+    assert_flags(model, 0);
+}
+
 TEST(one_law_is_flagged_and_not_split_into_biased_parts)
 {
     for (int seed = 0; seed < 3; seed++) {
@@ -228,6 +242,7 @@ int main(void)
         LISTED(plain_groups_are_found_from_every_seed),
         LISTED(the_other_objectives_end_no_worse_than_from_the_true_groups),
         LISTED(regimes_that_x_cannot_see_are_found_and_not_flagged),
+        LISTED(clusters_are_compared_with_a_regression_of_as_many_components),
         LISTED(one_law_is_flagged_and_not_split_into_biased_parts),
         LISTED(clusters_that_do_not_predict_better_are_flagged_under_every_objective),
         LISTED(the_levels_of_a_rating_are_not_regimes),
