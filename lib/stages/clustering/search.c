@@ -113,6 +113,28 @@ static void sort(const icai_clusterer *self, entrant *places, int64_t count)
         }
 }
 
+static double agreement_of(icai_call *call, const contest *job, const int16_t *one,
+                           const int16_t *other)
+{
+    return icai_adjusted_rand(call, job->sample, job->self->draft->cluster_count, one, other);
+}
+
+/* A second start on its way to the same clusters would waste a place among the finalists, so those
+ * go to the best that differ, if there are enough. `places` is sorted. */
+static void promote_distinct(icai_call *call, const contest *job, entrant *places, int64_t count)
+{
+    for (int64_t i = 1, kept = 1; i < count && kept < job->finalists && places[i].start >= 0; i++) {
+        bool distinct = true;
+        for (int64_t k = 0; k < kept && distinct; k++)
+            distinct = agreement_of(call, job, places[i].labels, places[k].labels) < SAME_CLUSTERS;
+        if (distinct) {
+            entrant held = places[kept];
+            places[kept++] = places[i];
+            places[i] = held;
+        }
+    }
+}
+
 typedef struct heat {
     const contest *all;
     entrant *entrants;
@@ -171,6 +193,7 @@ static void run_round(icai_call *call, contest *job, double share)
         run_heat(call, (heat){job, batch, trial, true}, count,
                  share * (double)count / (double)starts);
         sort(self, finalists, job->finalists + count);
+        promote_distinct(call, job, finalists, job->finalists + count);
     }
     if (self->has_gate)
         run_heat(call, (heat){job, finalists, loose, false}, job->finalists, 0);
@@ -184,8 +207,8 @@ static void compare_starts(icai_call *call, const contest *job, icai_clustering 
     for (int64_t i = 0; i < job->starts; i++) {
         if (i == best->start)
             continue;
-        double index = icai_adjusted_rand(call, job->sample, best->run.clusters.count, best->labels,
-                                          job->labels + i * job->sample->values.rows);
+        double index =
+            agreement_of(call, job, best->labels, job->labels + i * job->sample->values.rows);
         sum += index;
         closest = fmax(closest, index);
     }

@@ -145,12 +145,16 @@ TEST(regimes_that_x_cannot_see_are_found_and_not_flagged)
 
 TEST(clusters_are_compared_with_a_regression_of_as_many_components)
 {
-    planted data = parted_groups(13, 1000, 2);
+    generator random = {13};
+    planted data = {.x = random_columns(&random, 1200, "UUUU"),
+                    .y = scaled(random_normals(&random, 1200, 2), 0.1)};
+    for (int64_t row = 0; row < 1200; row++) {
+        bool apart = row % 3 == 0;
+        matrix x = rows_of(data.x, row, 1), y = rows_of(data.y, row, 1);
+        assign(y, plus(y, scaled(columns_of(x, apart ? 0 : 2, 2), apart ? 1 : -1)));
+        assign(x, plus(x, filled(1, 1, 6 * apart)));
+    }
     set_int("components", 1);
-    for (int64_t row = 0; row < 1000; row++)
-        for (int k = 0; k < 2; k++)
-            *at(data.y, row, k) =
-                0.1 * *at(data.y, row, k) + *at(data.x, row, k) - 10 * (double)(row % 2);
     const ica_model *model = local_regression(data);
     bool beats = r2_on(data, model) > r2_on(data, project(ica_rpca, data_of(data.x, data.y, NONE)));
     assert_true(beats && r2_on(data, model) < 0.6);
