@@ -4,7 +4,8 @@
  * In every model, each cluster's sources have mean 0 and variance 1 under the cluster's weights:
  * the row's weight times its membership, the latter raised to the `fuzzifier` if there is one.
  * Components are sorted by the variance that they explain (of the criteria, after either
- * regression-PCA), clusters by size, and the largest entry of each mixing column is positive.
+ * regression-PCA), clusters by size, and the largest entry of each mixing column is positive,
+ * unless `sign` says otherwise.
  *
  * A fit that ran but should not be trusted succeeds with flags: see ica_model_flags().
  * Costs are given for J rows, M columns, N components and C clusters.
@@ -74,7 +75,8 @@ ICA_API ica_status ica_residual_pca(ica_ctx *ctx, const ica_data *data, ica_mode
  * Like every rotation, it centres and whitens the outputs of `base` again on `data`, keeps the
  * base's membership rule and names, and ignores the projection options. If `base` is NULL it begins
  * with ica_whiten(). Every rotation reads `max_iter`, `tol`, `restarts`, `initial_rotation`,
- * `precision` and `degree`.
+ * `precision`, `degree`, `consensus` and `sign`; and on a whitening, `components` if it is
+ * `stable`.
  *
  * Options: `algorithm`, `contrast`, `logcosh_scale`. An iteration takes O(J N^2) time. It keeps one
  * float32 copy of a cluster's projected rows if `memory_limit` allows.
@@ -115,6 +117,25 @@ ICA_API ica_status ica_amica(ica_ctx *ctx, const ica_data *data, const ica_model
  */
 ICA_API ica_status ica_nonlinear_pca(ica_ctx *ctx, const ica_data *data, const ica_model *base,
                                      ica_model **out);
+
+/**
+ * SOBI: a rotation, as ica_fastica(), to sources that differ in their spectra, even Gaussian ones.
+ * The rows must be in time order, through the ranks too. A masked or dropped row keeps its place.
+ *
+ * Option: `lags`. For L lags it takes O(J L N^2) time, and O(L N^3) for each iteration.
+ * @since 1.1
+ */
+ICA_API ica_status ica_sobi(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                            ica_model **out);
+
+/**
+ * JADE: a rotation, as ica_fastica(), by joint diagonalisation of the fourth cumulants.
+ *
+ * It takes O(J N^4) time, and O(N^5) for each iteration, so it refuses more than 64 components.
+ * @since 1.1
+ */
+ICA_API ica_status ica_jade(ica_ctx *ctx, const ica_data *data, const ica_model *base,
+                            ica_model **out);
 
 /** Whether a stage makes a model from rows alone, or rotates the components of a base. */
 typedef enum ica_stage_kind { ICA_STAGE_PROJECTION = 1, ICA_STAGE_ROTATION = 2 } ica_stage_kind;

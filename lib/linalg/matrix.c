@@ -104,6 +104,13 @@ icai_mat icai_rows_in_order(icai_call *call, icai_mat a, const int64_t *order, i
     return result;
 }
 
+icai_mat icai_entries_in_order(icai_call *call, icai_mat vector, const int64_t *order,
+                               int64_t count)
+{
+    return icai_mat_over(icai_rows_in_order(call, icai_transposed(vector), order, count).values, 1,
+                         count);
+}
+
 typedef struct ranked {
     double value;
     int64_t index;

@@ -84,6 +84,10 @@ icai_mat icai_roots(icai_call *call, icai_mat a);
 /* Row i of the result is row order[i] of a. */
 icai_mat icai_rows_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count);
 
+/* The same for the entries of a vector. */
+icai_mat icai_entries_in_order(icai_call *call, icai_mat vector, const int64_t *order,
+                               int64_t count);
+
 /* The indices of a vector's values from largest to smallest; equal ones keep their order. */
 int64_t *icai_descending_order(icai_call *call, icai_mat values);
 

@@ -16,7 +16,8 @@ static const struct flag {
      .text = "There are too few rows for this many components, so they may only fit noise."},
     {ICA_FLAG_GAUSSIAN, "gaussian",
      "Two or more components cannot be told from Gaussian noise, so how they are split among "
-     "themselves is arbitrary.",
+     "themselves is arbitrary. If the rows are in time order, SOBI can separate those that differ "
+     "in their spectra.",
      .components = "gaussian_like"},
     {ICA_FLAG_DOMINANT_ROW, "dominant_row",
      "A few distant rows hold most of the variance in some direction, and were kept; if they are "
@@ -40,6 +41,17 @@ static const struct flag {
      "Some rows were left out of the fit as faults, such as fill values, bursts or typing errors; "
      "if they are real, set outliers to keep.",
      .rows = "outlier_rows", .columns = "outlier_columns"},
+    {ICA_FLAG_DELAYS, "delays",
+     .text = "The components still follow each other at other lags, so the recording seems to have "
+             "delays or echoes, as in a room. No unmixing matrix can separate such a mixture; it "
+             "takes a convolutive method."},
+    {ICA_FLAG_NOTHING_RECURS, "nothing_recurs",
+     .text = "Nothing recurs across the runs but what noise would give, so the model has no "
+             "components."},
+    {ICA_FLAG_SAME_SPECTRA, "same_spectra",
+     "Two or more components have spectra that SOBI cannot tell apart, so how they are split among "
+     "themselves is arbitrary; try more lags, or Fast ICA if the rows are not in time order.",
+     .components = "same_spectrum"},
 };
 
 static const struct flag *find(uint32_t flag)

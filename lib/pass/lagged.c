@@ -6,6 +6,10 @@
 /* Enough that a pause in a recording spoils only some of them. */
 constexpr int64_t STRETCHES = 8;
 
+/* They lie within so many rows, 6 seconds of audio, so that a long file is not read again for them.
+ */
+constexpr int64_t LONGEST_SPAN = 1 << 18;
+
 /* A tile's columns are the outputs times the root of each row's weight, and then that root. */
 typedef struct lagging {
     const icai_signal *signal;
@@ -15,6 +19,7 @@ typedef struct lagging {
     int64_t columns;
     int64_t history;         /* the longest lag */
     int64_t stretch, period; /* a row counts if it is in the first `stretch` of its period */
+    int64_t end;             /* and if it is before this one of the rank's */
     int64_t sums_each;       /* for each lag: the products, then the pairs' weight */
     icai_mat tail;           /* the columns of this rank's last `history` rows */
     icai_mat halo;           /* and of those before its first */
@@ -48,7 +53,7 @@ static bool meets_a_stretch(const void *shared, int64_t first, int64_t count)
 {
     const lagging *job = shared;
     int64_t place = (job->signal->part.rows->first + first) % job->period;
-    return place < job->stretch || place + count > job->period;
+    return first < job->end && (place < job->stretch || place + count > job->period);
 }
 
 static void fill_outputs(const lagging *job, const icai_tile *tile, const layout *own)
@@ -58,7 +63,7 @@ static void fill_outputs(const lagging *job, const icai_tile *tile, const layout
     tile->kernels->roots(icai_part_weights(&signal->part, tile, own->rest), tile->rows, roots);
     int64_t place = (signal->part.rows->first + tile->first) % job->period;
     for (int64_t j = 0; job->stretch < job->period && j < tile->rows; j++) {
-        roots[j] = place < job->stretch ? roots[j] : 0;
+        roots[j] = place < job->stretch && tile->first + j < job->end ? roots[j] : 0;
         place = place + 1 < job->period ? place + 1 : 0;
     }
     tile->kernels->center(tile->values, job->matrix.cols,
@@ -93,8 +98,9 @@ static void fill_halo(icai_call *call, lagging *job, int64_t scratch)
     icai_mat tails = icai_zeros(call, ranks, size + 1);
     job->tail = icai_mat_over(&ICAI_AT(tails, call->ranks.rank, 0), job->columns, job->history);
     ICAI_AT(tails, call->ranks.rank, size) = (double)job->signal->part.rows->count;
-    icai_run_pass(call, job->signal->part.rows,
-                  &(icai_pass){keep_tail, job, .scratch = scratch, .wants = meets_the_tail});
+    if (job->end > job->signal->part.rows->count - job->history)
+        icai_run_pass(call, job->signal->part.rows,
+                      &(icai_pass){keep_tail, job, .scratch = scratch, .wants = meets_the_tail});
     icai_sum_over_ranks(call, tails.values, ranks * (size + 1));
     for (int64_t rank = call->ranks.rank - 1, missing = job->history; rank >= 0; rank--) {
         int64_t count = icai_min(missing, (int64_t)ICAI_AT(tails, rank, size));
@@ -172,11 +178,13 @@ icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, ica
                    .history = icai_max(1, spec.lags[spec.count - 1]),
                    .stretch = 1,
                    .period = 1,
+                   .end = INT64_MAX,
                    .sums_each = products + 1};
     bool stretches = spec.most_rows > 0 && spec.most_rows < rows->total;
     if (stretches) {
         job.stretch = icai_divide_up(spec.most_rows, STRETCHES);
-        job.period = icai_divide_up(rows->total, STRETCHES);
+        job.period = icai_divide_up(icai_min(rows->total, LONGEST_SPAN), STRETCHES);
+        job.end = (STRETCHES - 1) * job.period + job.stretch - rows->first;
     }
     icai_pass pass = {lag_tile,
                       &job,
@@ -186,6 +194,7 @@ icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, ica
                           (2 * w.rows * job.matrix.cols + spec.count * (products + 4 * w.rows)) *
                           job.stretch / job.period,
                       .history = job.history,
+                      .enough = stretches ? icai_max(1, job.end) : 0,
                       .wants = stretches ? meets_a_stretch : nullptr};
     if (call->ranks.size > 1) {
         job.halo = icai_zeros(call, job.columns, job.history);

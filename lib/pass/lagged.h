@@ -8,7 +8,7 @@ typedef struct icai_lag_spec {
     const int64_t *lags; /* ascending, and none negative */
     int64_t count;
     bool diagonal;     /* each output with itself only */
-    int64_t most_rows; /* unless 0, only so many count, in a few evenly spaced stretches */
+    int64_t most_rows; /* unless 0, only so many count, in a few stretches near the start */
     ica_type precision;
 } icai_lag_spec;
 

@@ -227,7 +227,8 @@ static int64_t stream(engine *e)
         icai_batch *now = &batches[turn % held], *next = &batches[(turn + 1) % held];
         e->earlier = &batches[(turn + held - 1) % held];
         int64_t end = now->first + now->table.x.rows;
-        bool last = now->table.x.rows < capacity || e->pass->first_tile;
+        bool last = now->table.x.rows < capacity || e->pass->first_tile ||
+                    (e->pass->enough > 0 && end >= e->pass->enough);
         begin_rows(e, &now->table, now->first, now->table.x.rows);
         ica_status status = last ? ICA_OK : icai_fill_batch(e->call, e->rows, end, next);
         finish(e);
@@ -281,6 +282,8 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
     int64_t count = rows->count < 0 ? INT32_MAX : rows->count;
     if (pass->first_tile)
         count = icai_min(count, ICAI_TILE);
+    if (pass->enough > 0)
+        count = icai_min(count, icai_round_up(pass->enough, ICAI_TILE));
     engine e = {.call = call,
                 .rows = rows,
                 .pass = pass,
@@ -293,7 +296,7 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
     if (!rows->read || pass->copy) {
         begin_rows(&e, &rows->table, 0, count);
         finish(&e);
-    } else if (pass->first_tile) {
+    } else if (pass->first_tile || pass->enough > 0) {
         stream(&e);
     } else {
         rows->stored = rows->count = stream(&e);

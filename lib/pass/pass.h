@@ -26,6 +26,9 @@ typedef struct icai_pass {
      * given their tiles as a lead-in, with NULL for the sums. */
     int64_t history;
 
+    /* Unless 0, no tile past so many rows is wanted, so a reader need not go on. */
+    int64_t enough;
+
     /* Unless NULL, it says whether the tile of these rows is worth loading. */
     bool (*wants)(const void *job, int64_t first, int64_t count);
 

@@ -42,6 +42,9 @@ TEST(flags_keep_their_bits_and_names)
     assert_flag(ICA_FLAG_UNSUITED_NONLINEARITY, 256, "unsuited_nonlinearity");
     assert_flag(ICA_FLAG_STARTS_DISAGREE, 512, "starts_disagree");
     assert_flag(ICA_FLAG_OUTLIERS, 1024, "outliers");
+    assert_flag(ICA_FLAG_DELAYS, 16384, "delays");
+    assert_flag(ICA_FLAG_NOTHING_RECURS, 32768, "nothing_recurs");
+    assert_flag(ICA_FLAG_SAME_SPECTRA, 65536, "same_spectra");
 }
 
 TEST(types_keep_their_numbers)

@@ -11,6 +11,7 @@ import amica
 import applying
 import clustering
 import headline
+import many_runs
 import regression
 import scaling
 import width
@@ -28,6 +29,9 @@ SECTIONS = {
     "local": clustering.local_stages,
     "regression": regression.speed,
     "held-out": regression.quality,
+    "consensus": many_runs.gene_modules,
+    "restarts": many_runs.restarts,
+    "joint": many_runs.joint,
     "apply": applying.whiten_and_apply,
     "interfaces": applying.interfaces,
     "scaling": scaling.threads_rows_and_ranks,

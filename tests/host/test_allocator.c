@@ -149,7 +149,7 @@ TEST(a_model_does_not_grow_with_the_rows)
 {
     FOR_RECIPES (plan) {
         size_t bytes[2];
-        set_options("cluster_restarts=2 cluster_max_iter=20 max_iter=2 oja_max_iter=2");
+        set_options("cluster_restarts=2 cluster_max_iter=20 max_iter=2 tol=0 oja_max_iter=2");
         for (int i = 0; i < 2; i++) {
             ledger book = {};
             ica_ctx *ctx = counted_context(&book);

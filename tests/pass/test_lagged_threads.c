@@ -19,6 +19,7 @@ typedef struct task {
     const ica_data *data;
     ica_status status;
     int64_t rank, ranks;
+    int64_t last_read;
 } task;
 
 static task task_of(int64_t rows)
@@ -70,7 +71,8 @@ static void measure(icai_call *call, void *arguments)
 
 static int read_rows(void *user, const ica_block *block, int64_t *rows)
 {
-    const task *job = user;
+    task *job = user;
+    job->last_read = block->first_row;
     *rows = icai_min(icai_min(block->capacity, 777), job->x.rows - block->first_row);
     for (int64_t j = 0; j < *rows; j++) {
         memcpy((double *)block->x + j * WIDTH, at(job->x, block->first_row + j, 0),
@@ -146,6 +148,18 @@ TEST(threads_and_readers_give_the_same_bits_and_the_right_values)
     }
 }
 
+TEST(a_long_reader_is_read_no_further_than_the_stretches)
+{
+    task job = task_of(400000);
+    job.spec.most_rows = 8000;
+    job.by_reader = true;
+    run(&job);
+    assert_at_most(job.last_read, 330000);
+    matrix found = result_of(&job);
+    job.x.rows = 1 << 18;
+    assert_matrix_near(found, expected(&job), 1e-13);
+}
+
 TEST(the_diagonal_in_float32_is_that_of_the_whole)
 {
     task job = task_of(3000);
@@ -187,6 +201,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LISTED(threads_and_readers_give_the_same_bits_and_the_right_values),
+        LISTED(a_long_reader_is_read_no_further_than_the_stretches),
         LISTED(the_diagonal_in_float32_is_that_of_the_whole),
         LISTED(pairs_reach_across_ranks_even_short_and_empty_ones),
     };

@@ -6,6 +6,8 @@ enum { ROWS = 500 };
 TEST(integer_weights_equal_repeated_rows)
 {
     FOR_RECIPES (plan) {
+        if (depends_on_positions(plan))
+            continue;
         generator random = {1};
         planted data = plan->plant(1, ROWS);
         matrix counts = random_counts(&random, ROWS, 0, 3);
@@ -72,6 +74,8 @@ TEST(a_zero_weight_masks_a_row_whatever_it_holds)
     static const double rubbish[] = {NAN, INFINITY, -INFINITY, 1e308, -1e200};
     matrix kept = mask();
     FOR_RECIPES (plan) {
+        if (depends_on_positions(plan))
+            continue;
         planted data = spoiled(plan->plant(3, ROWS), kept, rubbish, COUNT(rubbish));
         const ica_model *expected = fit_kept_rows(plan, data, kept);
         const ica_model *model = follow(plan, data_of(data.x, data.y, kept));
@@ -87,6 +91,8 @@ TEST(dropping_missing_rows_equals_leaving_them_out)
     static const double holes[] = {NAN, INFINITY, -INFINITY};
     matrix kept = mask();
     FOR_RECIPES (plan) {
+        if (depends_on_positions(plan))
+            continue;
         planted data = plan->plant(4, ROWS);
         if (plan->projection == ica_fcv)
             data.y = NONE;

@@ -90,6 +90,17 @@ static planted regimes_on(matrix x, matrix noise)
     return data;
 }
 
+planted autoregressive(uint64_t seed, int64_t rows)
+{
+    static const double poles[] = {0.85, 0.45, -0.6};
+    planted data = mixture(seed, rows, "GGG");
+    FOR_CELLS (data.sources, row, col)
+        if (row > 0)
+            *at(data.sources, row, col) += poles[col] * *at(data.sources, row - 1, col);
+    data.x = product(data.sources, transposed(data.mixing));
+    return data;
+}
+
 planted two_regimes(uint64_t seed, int64_t rows)
 {
     generator random = {seed};

@@ -30,6 +30,9 @@ matrix random_mixing(generator *random, int64_t variables, int64_t sources);
 planted mixture(uint64_t seed, int64_t rows, const char *kinds);
 planted tall_mixture(uint64_t seed, int64_t rows, const char *kinds, int64_t variables);
 
+/* Three Gaussian sources that differ only in their spectra, mixed into as many variables. */
+planted autoregressive(uint64_t seed, int64_t rows);
+
 /* Four variables and two criteria. Even and odd rows differ only in their regression. */
 planted two_regimes(uint64_t seed, int64_t rows);
 

@@ -60,6 +60,7 @@ static planted two_mixings(uint64_t seed, int64_t rows)
 const recipe recipes[] = {
     {"pca", mixed_tails, ica_whiten, nullptr, ""},
     {"standardized pca", mixed_tails, ica_whiten, nullptr, "standardize=on components=3"},
+    {"pca by evidence", mixed_tails, ica_whiten, nullptr, "components=mle"},
     {"zca", heavy_tailed, ica_whiten, nullptr, "whitening=zca"},
     {"oja", mixed_tails, ica_whiten, nullptr, "whitening=oja components=2"},
     {"rpca", guided, ica_rpca, nullptr, ""},
@@ -83,10 +84,18 @@ const recipe recipes[] = {
     {"amica with two models, cut short", two_mixings, nullptr, ica_amica,
      "precision=float64 max_iter=4 clusters=2 cluster_restarts=1 reject=3 reject_rounds=1"},
     {"nonlinear pca", heavy_tailed, nullptr, ica_nonlinear_pca, ""},
+    {"sobi", autoregressive, nullptr, ica_sobi, ""},
+    {"jade", mixed_tails, nullptr, ica_jade, ""},
+    {"consensus", heavy_tailed, nullptr, ica_fastica, "consensus=on restarts=3 sign=skewness"},
     {"residual pca + fast ica", guided, ica_residual_pca, ica_fastica, "components=2"},
     {"fuzzy fast ica", three_planes, ica_fcv, ica_fastica, "clusters=3 contrast=kurtosis"},
     {"switching pursuit", unequal_regimes, ica_local_rpca, ica_fastica, "degree=3"},
     {nullptr, nullptr, nullptr, nullptr, nullptr}};
+
+int depends_on_positions(const recipe *plan)
+{
+    return plan->rotation == ica_sobi || strstr(plan->options, "consensus");
+}
 
 int begin_recipe(const recipe *plan)
 {

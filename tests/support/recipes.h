@@ -20,6 +20,9 @@ extern const recipe recipes[];
 #define FOR_RECIPES(r) for (const recipe *(r) = recipes; begin_recipe(r); (r)++)
 int begin_recipe(const recipe *plan);
 
+/* Whether repeating, removing or moving rows changes more than their weights would. */
+int depends_on_positions(const recipe *plan);
+
 /* Tolerances so tight that two ways to one answer agree to about 1e-7. */
 #define TIGHT "tol=1e-10 cluster_tol=1e-11 oja_tol=1e-11"
 

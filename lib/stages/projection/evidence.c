@@ -96,6 +96,8 @@ int64_t icai_order_by_variances(icai_call *call, const icai_column_stats *stats,
 {
     const icai_setting *asked = &call->options->components;
     variances = icai_copy(call, variances);
-    return icai_is_share(asked) ? order_by_share(call, variances, asked->real, draft)
-                                : order_by_evidence(call, stats, variances, draft);
+    int64_t order = icai_is_share(asked) ? order_by_share(call, variances, asked->real, draft)
+                                         : order_by_evidence(call, stats, variances, draft);
+    draft->chosen_order = icai_scalar(call, (double)order);
+    return order;
 }

@@ -8,7 +8,7 @@
 bool icai_order_is_by_variances(const icai_options *options);
 
 /* The order that it then chooses, for variances that fall along a row, one for each unit of rank.
- * The draft gets the curve. */
+ * The draft gets it and the curve. */
 int64_t icai_order_by_variances(icai_call *call, const icai_column_stats *stats, icai_mat variances,
                                 ica_model *draft);
 

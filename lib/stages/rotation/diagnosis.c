@@ -9,7 +9,7 @@ constexpr double UNSETTLED = 0.1;
 
 static icai_mat in_order(icai_call *call, icai_mat vector, const int64_t *order)
 {
-    return icai_transposed(icai_rows_in_order(call, icai_transposed(vector), order, vector.cols));
+    return icai_entries_in_order(call, vector, order, vector.cols);
 }
 
 static icai_mat unsettled(icai_call *call, icai_mat residuals)

@@ -4,9 +4,12 @@
 #include "stages/projection/regression.h"
 #include "stages/projection/whiten.h"
 #include "stages/rank.h"
+#include "stages/rotation/consensus.h"
 #include "stages/rotation/diagnosis.h"
+#include "stages/rotation/finish.h"
 #include "stages/rotation/pursuit.h"
 #include "stages/rotation/search.h"
+#include "stages/rotation/stable_order.h"
 
 /* With unit rows, a singular value this small is within a few thousand roundings of 0. */
 constexpr double SINGULAR = 1e-12;
@@ -32,6 +35,16 @@ icai_mat icai_given_start(icai_call *call, const ica_model *base, int64_t compon
     return start;
 }
 
+static double cluster_share(const icai_rotating *job)
+{
+    return (1 - job->refinement.share) / (double)job->draft->cluster_count;
+}
+
+static double observations_of(const icai_rotating *job, const icai_signal *signal)
+{
+    return job->stats->observations * (signal->effective / job->stats->effective);
+}
+
 icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
                                  const icai_cluster *cluster, icai_signal signal)
 {
@@ -41,8 +54,8 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
         return (icai_solution){icai_zeros(call, 0, 0), .converged = true, .outputs.logcosh = empty,
                                .outputs.fourth = empty, .gaussian_like = empty};
     }
-    double share = (1 - job->refinement.share) / (double)job->draft->cluster_count;
-    double observations = job->stats->observations * (signal.effective / job->stats->effective);
+    double share = cluster_share(job);
+    double observations = observations_of(job, &signal);
     if (icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER) {
         icai_solution still = icai_solve_signal(
             call, &job->method, signal, icai_identity(call, components), 0, share, observations);
@@ -97,6 +110,11 @@ icai_arrangement icai_store_rotation(icai_call *call, const icai_rotating *job,
         call, sorted.signs, icai_rows_in_order(call, w, sorted.order, w.rows), ICAI_NONE);
     cluster->size = icai_scalar(call, job->stats->weight * local->moments->size);
     icai_store_diagnosis(call, solution, sorted.order, job->stats, local->moments->size, cluster);
+    icai_signal stored = icai_signal_of(local->part, local->moments->mean, scale,
+                                        icai_product(call, cluster->rotation, whitener),
+                                        job->stats->effective * local->moments->size);
+    icai_finish_rotation(call, &job->method, solution, &stored, observations_of(job, &stored),
+                         sorted, cluster);
     if (icai_has_pursuit(job->draft, cluster))
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
     return sorted;
@@ -140,6 +158,23 @@ ica_model *icai_end_rotation(icai_call *call, const icai_rotating *job)
     return draft;
 }
 
+/* A choice of the order, or a consensus, narrows the signal. */
+static icai_solution solve_as_asked(icai_call *call, const icai_rotating *job,
+                                    const icai_cluster *cluster, icai_signal *signal)
+{
+    if (signal->whitener.rows == 0 || icai_flags(cluster) & ICA_FLAG_DEGENERATE_CLUSTER)
+        return icai_solve_cluster(call, job, cluster, *signal);
+    double observations = observations_of(job, signal), share = cluster_share(job);
+    if (icai_is(&call->options->components, "stable") &&
+        strcmp(job->draft->projection, "whiten") == 0) {
+        share /= 2;
+        icai_narrow_to_stable_order(call, &job->method, signal, observations, share, job->draft);
+    }
+    return call->options->consensus.integer
+               ? icai_solve_by_consensus(call, &job->method, signal, observations, share)
+               : icai_solve_cluster(call, job, cluster, *signal);
+}
+
 static ica_model *draft_rotation(icai_call *call, const void *arguments)
 {
     const request *asked = arguments;
@@ -154,7 +189,7 @@ static ica_model *draft_rotation(icai_call *call, const void *arguments)
         icai_cluster *cluster = &job.draft->clusters[c];
         icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
         icai_signal signal = icai_signal_to_rotate(call, &job, &local, cluster);
-        icai_solution solution = icai_solve_cluster(call, &job, cluster, signal);
+        icai_solution solution = solve_as_asked(call, &job, cluster, &signal);
         if (job.refinement.run)
             job.refinement.run(call, &job, &local, signal, solution);
         else

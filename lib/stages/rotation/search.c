@@ -48,7 +48,8 @@ static void advance(icai_call *call, const icai_method *method, icai_signal *sig
     solution->phase =
         outcome == ICAI_STILL_GAUSSIAN && goal.on_sample ? ICAI_SEARCHING : ICAI_REFINING;
     /* A caller who cuts the run short or fixes the tails wants the method alone. */
-    if (solution->phase == ICAI_SEARCHING || solution->iterations >= goal.limit || solution->tails)
+    if (solution->phase == ICAI_SEARCHING || solution->iterations >= goal.limit ||
+        solution->tails || method->by_spectra)
         return;
     if (!icai_correct_by_skew(call, method, signal, goal, solution))
         solution->phase = ICAI_VERIFIED;

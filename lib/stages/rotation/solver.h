@@ -63,6 +63,7 @@ typedef struct icai_solution {
     icai_output_stats outputs;
     icai_mat gaussian_like; /* once the search has ended: see gaussian.h */
     icai_mat stability;     /* absent after a single start */
+    icai_mat recurrence;    /* absent but after a consensus */
 } icai_solution;
 
 typedef struct icai_method {
@@ -71,7 +72,9 @@ typedef struct icai_method {
     double tolerance; /* the defaults */
     int64_t limit;
     bool orthogonal;
-    bool unsampled; /* it gains nothing from solving a sample first */
+    bool unsampled;          /* it gains nothing from solving a sample first */
+    bool by_spectra;         /* it tells sources apart by those, and not by their densities */
+    int64_t most_components; /* unless 0 */
 } icai_method;
 
 icai_solution icai_new_solution(icai_call *call, int64_t components);

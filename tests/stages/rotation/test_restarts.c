@@ -30,9 +30,9 @@ TEST(one_clear_answer_is_wholly_stable_and_needs_no_restarts)
 {
     FOR_RECIPES (plan) {
         /* Deflation has an answer for each order in which it can find the sources. AMICA's
-         * several models have starts of their own. */
+         * several models have starts of their own, and a consensus always has several. */
         if (!plan->rotation || strstr(plan->options, "deflation") ||
-            strstr(plan->name, "two models"))
+            strstr(plan->name, "two models") || strstr(plan->options, "consensus"))
             continue;
         planted data = plan->plant(2, 1500);
         const ica_data *rows = data_of(data.x, data.y, NONE);
