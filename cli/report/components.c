@@ -23,7 +23,8 @@ static void add_component_figures(const cli_report *report, cli_grid *grid, GArr
         const char *array, *label;
     } figures[] = {{"explained_variance", "variance share"},
                    {"kurtosis", "kurtosis"},
-                   {"stability", "stability"}};
+                   {"stability", "stability"},
+                   {"recurrence", "recurrence"}};
     g_ptr_array_add(grid->labels, g_strdup(""));
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         g_autoptr(GArray) values = report_by_component(report, figures[i].array, 1);

@@ -90,6 +90,9 @@ static GString *describe_data(const cli_report *report)
                     report_value(report, 0, "rows"), variables, variables == 1 ? "" : "s");
     if (rank < (double)variables)
         g_string_append_printf(text, " of rank %.0f", rank);
+    double order = report_value(report, 0, "chosen_order");
+    if (!isnan(order))
+        g_string_append_printf(text, "; order %.0f chosen", order);
     if (criteria > 0)
         g_string_append_printf(text, ", %" G_GINT64_FORMAT " %s", criteria,
                                criteria == 1 ? "criterion" : "criteria");
@@ -126,7 +129,11 @@ static GString *describe_clusters(const cli_report *report)
 static GString *describe_starts(const cli_report *report)
 {
     GString *text = g_string_new(nullptr);
-    if (report->schema.starts > 1)
+    if (!isnan(report_value(report, 0, "recurrence")) ||
+        ica_model_flags(report->model) & ICA_FLAG_NOTHING_RECURS)
+        g_string_append(text, "a consensus; recurrence is the share of the runs that found a "
+                              "component, and stability its mean correlation with them");
+    else if (report->schema.starts > 1)
         g_string_printf(text,
                         "best of %" G_GINT64_FORMAT " starts; stability is how well a component "
                         "recurs in them, up to 1",

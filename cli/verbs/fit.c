@@ -75,10 +75,14 @@ static int64_t default_starts(const ica_model *base, int64_t rows)
     return starts >= FEWEST_USEFUL_STARTS ? starts : 1;
 }
 
-/* Leaves `*starts` at 0 where the rotation has none, or a word stands for their number. */
+/* Leaves `*starts` at 0 where the rotation has none, or they make a consensus, or a word stands for
+ * their number. */
 static ica_status choose_starts(const cli_arguments *arguments, const ica_model *base, int64_t rows,
                                 int64_t *starts)
 {
+    int64_t consensus;
+    if (ica_get_int(arguments->ctx, "consensus", &consensus) == ICA_OK && consensus)
+        return ICA_OK;
     if (g_hash_table_contains(arguments->options_given, "initial_rotation"))
         *starts = 1;
     else if (!g_hash_table_contains(arguments->options_given, "restarts"))

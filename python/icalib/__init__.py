@@ -11,8 +11,10 @@ from types import ModuleType
 from ._abi import lib as _lib
 from ._eeglab import export_eeglab
 from ._estimators.amica import AMICA
+from ._estimators.consensus import ConsensusICA
 from ._estimators.fastica import FastICA, fastica
 from ._estimators.infomax import Infomax
+from ._estimators.joint import JADE, SOBI
 from ._estimators.local_ica import LocalICA
 from ._estimators.local_regression_pca import LocalRegressionPCA
 from ._estimators.nonlinear_pca import NonlinearPCA
@@ -31,6 +33,9 @@ __version__: str = _lib.ica_version().decode()
 
 __all__ = [
     "AMICA",
+    "JADE",
+    "SOBI",
+    "ConsensusICA",
     "FastICA",
     "FuzzyCVarieties",
     "ICAWarning",

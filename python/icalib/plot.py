@@ -28,6 +28,7 @@ __all__ = [
     "densities",
     "local_components",
     "memberships",
+    "order",
     "pca_beside_ica",
     "sources",
     "stability",
@@ -312,6 +313,28 @@ def cluster_choice(estimator: Estimator) -> Figure:
     axes.set_title(f"{model.n_clusters} cluster{'s' * (model.n_clusters > 1)} chosen")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", frameon=False, fontsize=9)
+    return figure
+
+
+def order(estimator: Estimator) -> Figure:
+    """Draw the curve by which the number of components was chosen, and mark the choice.
+
+    Takes an estimator whose `n_components` was "mle", "stable" or a share of the variance.
+    """
+    model = estimator._model
+    curve = model.get("order_curve")
+    if curve is None or curve.size == 0:
+        raise ValueError("order needs a fit that chose among several n_components")
+    orders, scores = curve
+    rule = model.options["whiten"]["components"]
+    figure, (axes,) = _grid(1, 5, 3.2)
+    axes.plot(orders, scores, color=_BLUE, marker=".")
+    axes.axvline(model["chosen_order"].item(), color=_ORANGE, ls="--")
+    labels = {"mle": "Log evidence", "stable": "Sources that recur"}
+    axes.set(xlabel="Principal components", ylabel=labels.get(rule, "Share of the variance"))
+    axes.set_title(f"{model['chosen_order'].item():.0f} components chosen")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 

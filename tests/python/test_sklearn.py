@@ -25,6 +25,9 @@ ESTIMATORS = [
     icalib.Infomax(),
     icalib.AMICA(),
     icalib.NonlinearPCA(),
+    icalib.SOBI(),
+    icalib.JADE(),
+    icalib.ConsensusICA(n_init=4),
     icalib.Whitening(),
     icalib.RegressionPCA(),
     icalib.FuzzyCVarieties(),
@@ -46,6 +49,10 @@ def inapplicable_checks(estimator):
             "starts are drawn by row, and the check's 15 random rows have many local minima"
         )
         reasons["check_array_api_input"] = "it calls inverse_transform without naming a cluster"
+    if isinstance(estimator, icalib.SOBI | icalib.ConsensusICA):
+        reasons["check_sample_weight_equivalence_on_dense_data"] = (
+            "lags, and the rows that a run leaves out, go by position"
+        )
     if isinstance(estimator, icalib.ResidualPCA):
         reasons["check_methods_sample_order_invariance"] = "it sets n_clusters=2; project is global"
     return reasons
