@@ -38,7 +38,7 @@ void icai_cross_validate(icai_call *call, const icai_column_stats *stats, ica_mo
     for (int64_t index = 0; index < folds; index++) {
         icai_mark mark = icai_here(call);
         icai_rows rows = stats->rows;
-        rows.fold = (icai_fold){folds, index, false, rows.seed};
+        rows.fold = (icai_fold){folds, index, .seed = rows.seed};
         rows.weight_factor = 1;
         icai_column_stats *seen =
             icai_stats_of_rows(call, rows, local ? ICAI_COVARIANCE : ICAI_COVARIANCE_OR_ROOT);
