@@ -1,6 +1,7 @@
 #include "linalg/dense.h"
 
 #include "core/ranks.h"
+#include "linalg/small_cholesky.h"
 #include "linalg/small_product.h"
 
 #include <cblas.h>
@@ -212,7 +213,9 @@ icai_mat icai_inverse_cholesky(icai_call *call, icai_mat positive)
 {
     icai_mat factor = checked_copy(call, positive);
     int n = (int)factor.rows;
-    int info = n > 0 ? run(call, (routine){factor_and_invert, .out = {factor.values}, .n = n}) : 0;
+    int info = n <= ICAI_SMALL_CHOLESKY
+                   ? icai_invert_small_cholesky(factor)
+                   : run(call, (routine){factor_and_invert, .out = {factor.values}, .n = n});
     require_success(call, info, "a Cholesky factorisation");
     for (int64_t i = 0; i < n; i++)
         icai_fill(icai_col_range(icai_row(factor, i), i + 1, n - i - 1), 0);
