@@ -2,6 +2,7 @@
 
 #include "core/ranks.h"
 #include "linalg/small_cholesky.h"
+#include "linalg/small_determinant.h"
 #include "linalg/small_product.h"
 
 #include <cblas.h>
@@ -237,7 +238,9 @@ double icai_log_determinant(icai_call *call, icai_mat a)
 {
     icai_mat factors = checked_copy(call, a);
     int n = (int)a.rows;
-    if (n > 0)
+    if (n <= ICAI_SMALL_DETERMINANT)
+        icai_eliminate_small(factors);
+    else
         run(call, (routine){factor_lu, .out = {factors.values}, .n = n, .integer_work_size = n});
     double sum = 0;
     for (int64_t i = 0; i < n; i++)

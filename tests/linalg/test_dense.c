@@ -124,8 +124,22 @@ static void inverses(icai_call *call, generator *random, int size)
     assert_near(icai_log_determinant(call, inside(a)), sum_of(mapped(squares, log)) / 2, 1e-11);
 }
 
+/* A rotation with its columns scaled, on each side of the order where LAPACK takes over. */
+static void determinants(icai_call *call, void *)
+{
+    generator random = {4};
+    for (int size = 64; size <= 65; size++) {
+        matrix lengths = random_counts(&random, size, 1, 9);
+        matrix a = times(random_rotation(&random, size), transposed(lengths));
+        assert_near(icai_log_determinant(call, inside(a)), sum_of(mapped(lengths, log)), 1e-11);
+        assign(columns_of(a, 3, 1), zeros(size, 1));
+        assert_true(icai_log_determinant(call, inside(a)) == -INFINITY);
+    }
+}
+
 TEST(solving_whitening_and_determinants_agree_with_their_definitions)
 {
+    assert_ok(icai_run(context(), "test", ICAI_LOCAL, determinants, nullptr));
     assert_holds(inverses);
 }
 
