@@ -3,6 +3,7 @@
 #include "linalg/orthogonal.h"
 #include "linalg/volume.h"
 #include "model/affine.h"
+#include "stages/previous.h"
 #include "stages/rotation/amica_search.h"
 #include "stages/rotation/gaussian.h"
 #include "stages/rotation/infomax.h"
@@ -61,6 +62,19 @@ static int64_t models_asked_for(icai_call *call, const icai_rotating *job)
                   "%" PRId64 " clusters need at least as many rows, but there are %" PRId64, models,
                   job->stats->used);
     return models;
+}
+
+/* In a refit of several models, their unmixings; otherwise absent. */
+static icai_mixture previous_models(icai_call *call, const icai_cluster *base, int64_t models)
+{
+    icai_mixture mixture = icai_zero_mixture(call, models, base->unmixing.rows);
+    for (int64_t h = 0; h < models; h++) {
+        icai_mat w = icai_previous_rotation(call, h, base);
+        if (!w.values)
+            return (icai_mixture){};
+        icai_assign(icai_row(mixture.values, h), icai_first_mixture(call, w, 0).values);
+    }
+    return mixture;
 }
 
 /* A fit, and the signal that its parameters refer to. */
@@ -164,7 +178,8 @@ static void describe_model(icai_call *call, const fitted *all, icai_local local,
     cluster->size = icai_scalar(call, stats->weight * size);
 }
 
-/* Replaces the draft's one cluster by a cluster for each model, the largest first. */
+/* Replaces the draft's one cluster by a cluster for each model, the largest first except in a
+ * refit. */
 static void store_models(icai_call *call, const fitted *all)
 {
     ica_model *draft = all->job->draft;
@@ -184,7 +199,7 @@ static void store_models(icai_call *call, const fitted *all)
     for (int64_t h = 0; h < models; h++) {
         describe_model(call, all, (icai_local){{&stats->rows, rule, h}, &moments[h], stats->scale},
                        &unsorted[h]);
-        sizes.values[h] = moments[h].size;
+        sizes.values[h] = call->ctx->previous ? 0 : moments[h].size;
     }
     const int64_t *order = icai_descending_order(call, sizes);
     draft->clusters = ICAI_NEW(call, icai_cluster, models);
@@ -230,10 +245,11 @@ static void refine(icai_call *call, const icai_rotating *job, const icai_local *
     bool few = job->stats->repeated * local->moments->size <
                (double)(LEAST_ROWS_EACH * (start.w.rows + ICAI_SHAPE));
     bool still = few && models == 1;
-    int64_t limit = still ? 0 : icai_int_or(&call->options->max_iter, ICAI_DEFAULT_LIMIT);
+    icai_amica_task task = {given.values ? given : start.w, models,
+                            previous_models(call, cluster, models),
+                            still ? 0 : icai_int_or(&call->options->max_iter, ICAI_DEFAULT_LIMIT)};
     icai_amica_result result =
-        icai_search_amica(call, &all.signal, given.values ? given : start.w, models, limit,
-                          OWN_SHARE / (double)draft->cluster_count);
+        icai_search_amica(call, &all.signal, task, OWN_SHARE / (double)draft->cluster_count);
     all.fit = result.fit;
     if (still) {
         all.fit.iterations = start.iterations;

@@ -16,7 +16,10 @@ constexpr double ROUGH_TOLERANCE = 1e-3;
  * the caller wants more. */
 constexpr double SHAPE_GAIN = 1e-4;
 
-/* They take this many steps, on enough rows to put 300 in a tail of 1%. */
+/* A first run that ends this soon, after two of the solver's windows, had little to settle. */
+enum { EASY_ITERATIONS = 20 };
+
+/* Other shapes take this many steps, on enough rows to put 300 in a tail of 1%. */
 enum { SHAPE_STEPS = 15, SHAPE_ROWS = 30000 };
 
 /* From one to two times so many rows of a signal, or else the signal itself. */
@@ -62,16 +65,37 @@ static void try_other_shapes(icai_call *call, icai_signal *signal, icai_mixture 
     icai_rewind(call, mark);
 }
 
+static icai_amica_fit first_fit(icai_call *call, icai_mat w)
+{
+    return icai_new_amica_fit(call, icai_first_mixture(call, icai_unit_rows(call, w), 0));
+}
+
+/* Densities that were fitted to a poor W can hold it in a poor optimum. On EEG, fitting them afresh
+ * lifts the worst of 20 seeds by 2e-4. */
+static void try_fresh_densities(icai_call *call, icai_signal *signal, icai_goal goal,
+                                icai_amica_fit *fit)
+{
+    icai_amica_fit again = first_fit(call, icai_model_in(fit->mixture, 0).w);
+    again.iterations = fit->iterations;
+    icai_improve_fit(call, signal, goal, 0, &again);
+    fit->iterations = again.iterations;
+    if (again.likelihood.loss < fit->likelihood.loss)
+        *fit = again;
+}
+
 static icai_amica_fit fit_one_model(icai_call *call, icai_signal *signal, icai_mat start,
                                     icai_goal goal, double share)
 {
-    icai_amica_fit fit =
-        icai_new_amica_fit(call, icai_first_mixture(call, icai_unit_rows(call, start), 0));
-    bool thorough = goal.tolerance < SHAPE_GAIN;
-    icai_improve_fit(call, signal, icai_loosened(goal, SHAPE_GAIN), thorough ? share / 2 : share,
-                     &fit);
-    fit.converged &= !thorough;
-    if (thorough && fit.iterations < goal.limit) {
+    icai_amica_fit fit = first_fit(call, start);
+    icai_goal rough = icai_loosened(goal, SHAPE_GAIN);
+    bool thorough = goal.tolerance < rough.tolerance;
+    icai_improve_fit(call, signal, rough, thorough ? share / 2 : share, &fit);
+    if (!thorough)
+        return fit;
+    if (fit.iterations > EASY_ITERATIONS && fit.iterations < goal.limit)
+        try_fresh_densities(call, signal, rough, &fit);
+    fit.converged = false;
+    if (fit.iterations < goal.limit) {
         try_other_shapes(call, signal, fit.mixture);
         icai_improve_fit(call, signal, goal, share / 2, &fit);
     }
@@ -104,18 +128,21 @@ static icai_amica_fit best_split(icai_call *call, icai_signal *signal, icai_mixt
     return best;
 }
 
-icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_mat start,
-                                    int64_t models, int64_t limit, double share)
+icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_amica_task task,
+                                    double share)
 {
+    int64_t models = task.models;
     const icai_options *options = call->options;
-    icai_goal goal = {icai_real_or(&options->tol, ICAI_DEFAULT_TOLERANCE), .limit = limit};
+    icai_goal goal = {icai_real_or(&options->tol, ICAI_DEFAULT_TOLERANCE), .limit = task.limit};
     int64_t rounds = options->reject.real > 0 ? options->reject_rounds.integer : 0;
     share /= (double)((models > 1 ? 3 : 1) + rounds);
 
-    icai_amica_fit fit = fit_one_model(call, signal, start, goal, share);
+    icai_amica_fit fit = fit_one_model(call, signal, task.start, goal, share);
     double single_loss = fit.likelihood.loss;
     if (models > 1) {
-        fit = best_split(call, signal, fit.mixture, models, goal, share);
+        fit = task.earlier.values.values
+                  ? icai_new_amica_fit(call, task.earlier)
+                  : best_split(call, signal, fit.mixture, models, goal, share);
         icai_improve_fit(call, signal, goal, share, &fit);
     }
     double gain = single_loss - fit.likelihood.loss;

@@ -9,8 +9,15 @@ typedef struct icai_amica_result {
     double gain; /* in mean log-likelihood, of several models over one */
 } icai_amica_result;
 
-/* From an unmixing of a prepared signal. `share` is that of the call's progress. */
-icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_mat start,
-                                    int64_t models, int64_t limit, double share);
+typedef struct icai_amica_task {
+    icai_mat start; /* of the single model */
+    int64_t models;
+    icai_mixture earlier; /* if present, the start of several, in place of random ones */
+    int64_t limit;        /* on the iterations: of one model, of several, and of each round */
+} icai_amica_task;
+
+/* On a prepared signal. `share` is that of the call's progress. */
+icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_amica_task task,
+                                    double share);
 
 #endif

@@ -111,6 +111,16 @@ TEST(regimes_with_one_centre_are_told_apart_by_their_mixings)
     }
     assert_likelihood_is_true(model, data.x, NONE);
 
+    /* In a refit each model keeps its place, even if the other has become the larger. */
+    for (int64_t first = 0; first <= 3000; first += 3000) {
+        ica_model *refitted;
+        assert_ok(ica_refit(context(), data_of(rows_of(data.x, first, 9000), NONE, NONE), model,
+                            &refitted));
+        matrix undone =
+            product(array_of(owned(refitted), 0, "unmixing"), array_of(model, 0, "mixing"));
+        assert_matrix_near(undone, identity(3), 0.1);
+    }
+
     /* Another rotation keeps the memberships, but has no densities. */
     const ica_model *turned = rotate(ica_fastica, data_of(data.x, NONE, NONE), model);
     matrix out = zeros(data.x.rows, 1);
