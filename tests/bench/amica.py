@@ -88,13 +88,15 @@ def pass_and_size(setting):
     state_target("at most 2.5 at 64 components")
 
     columns = ["Time", "Iterations", "Added memory", "One float32 copy"]
-    table = Table("AMICA with defaults on planted mixtures of 128 channels", "Rows", *columns)
+    table = Table("AMICA with defaults on planted mixtures of 128 channels", "Input", *columns)
     x = planted(1_000_000, 128).astype(np.float32)
     for rows, limit in ((100_000, None), (1_000_000, None), (1_000_000, 100_000_000)):
+        name = f"{rows:,} rows" + (f", `memory_limit` {limit / 1e6:.0f} MB" if limit else ", with a copy")
+        if setting.inputs not in name:
+            continue
         fit = icalib.AMICA(random_state=0, n_jobs=setting.threads, options={"memory_limit": limit})
         start = time.perf_counter()
         added = peak_megabytes(lambda fit=fit, rows=rows: fit.fit(x[:rows]))
-        name = f"{rows:,}" + (f", `memory_limit` {limit / 1e6:.0f} MB" if limit else "")
         memory = f"{added:.0f} MB", f"{x[:rows].nbytes / 1e6:.0f} MB"
         table.row(name, duration(time.perf_counter() - start), fit.n_iter_, *memory)
     state_target("added memory within one float32 copy, or memory_limit")

@@ -241,7 +241,6 @@ static void refine(icai_call *call, const icai_rotating *job, const icai_local *
     }
     icai_mat given = icai_given_start(call, draft, start.w.rows);
     all.signal.masked = job->stats->used < job->stats->rows.total;
-    icai_prepare_signal(call, &all.signal, false);
     bool few = job->stats->repeated * local->moments->size <
                (double)(LEAST_ROWS_EACH * (start.w.rows + ICAI_SHAPE));
     bool still = few && models == 1;

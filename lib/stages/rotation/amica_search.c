@@ -19,10 +19,15 @@ constexpr double SHAPE_GAIN = 1e-4;
 /* A first run that ends this soon, after two of the solver's windows, had little to settle. */
 enum { EASY_ITERATIONS = 20 };
 
-/* Other shapes take this many steps, on enough rows to put 300 in a tail of 1%. */
-enum { SHAPE_STEPS = 15, SHAPE_ROWS = 30000 };
+/* Steps that each of the other shapes takes. Twice as many end no higher on EEG. */
+enum { SHAPE_STEPS = 15 };
 
-/* From one to two times so many rows of a signal, or else the signal itself. */
+/* A single model is explored on at least so many rows: enough to put 300 in a tail of 1%, and as
+ * many for each source. */
+enum { FEWEST_EXPLORED_ROWS = 30000, EXPLORED_ROWS_EACH = 300 };
+
+/* From one to two times so many rows of a signal, or else the signal itself. A sample comes
+ * prepared. */
 static icai_signal *sample_of(icai_call *call, icai_signal *signal, int64_t wanted)
 {
     int64_t step = (int64_t)(signal->effective / (double)wanted);
@@ -41,11 +46,10 @@ static icai_signal *sample_of(icai_call *call, icai_signal *signal, int64_t want
 }
 
 /* A mixture's terms settle in one of many arrangements. With W fixed the sources are separate
- * problems, so each can take the best that several starts find, as judged on all the rows. */
+ * problems, so each can take the best that several starts find. */
 static void try_other_shapes(icai_call *call, icai_signal *signal, icai_mixture single)
 {
     icai_mark mark = icai_here(call);
-    icai_signal *sample = sample_of(call, signal, SHAPE_ROWS);
     icai_likelihood_request plain = {.floor = -INFINITY};
     icai_amica_model best = icai_model_in(single, 0);
     icai_mat least = icai_likelihood_of(call, signal, single, plain).costs;
@@ -54,7 +58,7 @@ static void try_other_shapes(icai_call *call, icai_signal *signal, icai_mixture 
         icai_amica_model other = icai_model_in(run.mixture, 0);
         icai_assign(other.offsets, best.offsets);
         run.shapes_only = true;
-        icai_improve_fit(call, sample, (icai_goal){.limit = SHAPE_STEPS}, 0, &run);
+        icai_improve_fit(call, signal, (icai_goal){.limit = SHAPE_STEPS}, 0, &run);
         icai_mat costs = icai_likelihood_of(call, signal, run.mixture, plain).costs;
         for (int64_t i = 0; i < single.sources; i++)
             if (costs.values[i] < least.values[i]) {
@@ -80,25 +84,43 @@ static void try_fresh_densities(icai_call *call, icai_signal *signal, icai_goal 
     icai_improve_fit(call, signal, goal, 0, &again);
     fit->iterations = again.iterations;
     if (again.likelihood.loss < fit->likelihood.loss)
-        *fit = again;
+        icai_assign(fit->mixture.values, again.mixture.values);
 }
 
+/* Brings a fit near the best optimum that it can find. */
+static void explore(icai_call *call, icai_signal *signal, icai_goal goal, double share,
+                    icai_amica_fit *fit)
+{
+    icai_goal rough = icai_loosened(goal, SHAPE_GAIN);
+    icai_improve_fit(call, signal, rough, share, fit);
+    if (goal.tolerance >= SHAPE_GAIN)
+        return;
+    fit->converged = false;
+    if (fit->iterations > EASY_ITERATIONS && fit->iterations < goal.limit)
+        try_fresh_densities(call, signal, rough, fit);
+    if (fit->iterations < goal.limit)
+        try_other_shapes(call, signal, fit->mixture);
+}
+
+/* It prepares the signal, but only once any sample has given its memory back. */
 static icai_amica_fit fit_one_model(icai_call *call, icai_signal *signal, icai_mat start,
                                     icai_goal goal, double share)
 {
     icai_amica_fit fit = first_fit(call, start);
-    icai_goal rough = icai_loosened(goal, SHAPE_GAIN);
-    bool thorough = goal.tolerance < rough.tolerance;
-    icai_improve_fit(call, signal, rough, thorough ? share / 2 : share, &fit);
-    if (!thorough)
-        return fit;
-    if (fit.iterations > EASY_ITERATIONS && fit.iterations < goal.limit)
-        try_fresh_densities(call, signal, rough, &fit);
-    fit.converged = false;
-    if (fit.iterations < goal.limit) {
-        try_other_shapes(call, signal, fit.mixture);
-        icai_improve_fit(call, signal, goal, share / 2, &fit);
+    icai_mark mark = icai_here(call);
+    icai_signal *sample =
+        sample_of(call, signal, icai_max(FEWEST_EXPLORED_ROWS, EXPLORED_ROWS_EACH * start.rows));
+    bool sampled = sample != signal;
+    if (sampled) {
+        explore(call, sample, (icai_goal){goal.tolerance, .limit = goal.limit / 2}, share / 2,
+                &fit);
+        icai_rewind(call, mark);
     }
+    icai_prepare_signal(call, signal, false);
+    if (!sampled)
+        explore(call, signal, goal, share / 2, &fit);
+    if (sampled || !fit.converged)
+        icai_improve_fit(call, signal, goal, share / 2, &fit);
     return fit;
 }
 

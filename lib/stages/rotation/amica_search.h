@@ -16,7 +16,7 @@ typedef struct icai_amica_task {
     int64_t limit;        /* on the iterations: of one model, of several, and of each round */
 } icai_amica_task;
 
-/* On a prepared signal. `share` is that of the call's progress. */
+/* It prepares the signal. `share` is that of the call's progress. */
 icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_amica_task task,
                                     double share);
 

@@ -83,6 +83,15 @@ TEST(it_separates_heavy_and_flat_sources_and_beats_their_laplace_likelihood)
     assert_between(value_of(model, 0, "log_likelihood"), ideal - 0.04, ideal + 0.01);
 }
 
+TEST(a_fit_that_begins_on_a_sample_ends_on_all_the_rows)
+{
+    planted data = mixture(12, 61000, "LU");
+    const ica_model *model = amica(data.x);
+    assert_flags(model, 0);
+    assert_at_most(unmixing_error(model, 0, data.mixing), 0.005);
+    assert_likelihood_is_true(model, data.x, NONE);
+}
+
 TEST(the_likelihood_never_falls_with_more_iterations)
 {
     matrix x = mixture(2, 1500, "LUL").x;
@@ -236,6 +245,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LISTED(it_separates_heavy_and_flat_sources_and_beats_their_laplace_likelihood),
+        LISTED(a_fit_that_begins_on_a_sample_ends_on_all_the_rows),
         LISTED(the_likelihood_never_falls_with_more_iterations),
         LISTED(regimes_with_one_centre_are_told_apart_by_their_mixings),
         LISTED(masked_and_dropped_rows_count_for_nothing),
