@@ -1,4 +1,4 @@
-"""The examples in R and Rust, and model files swapped with C, on the library that icalib loaded."""
+"""The example in Rust, and model files swapped with C, on the library that icalib loaded."""
 
 import os
 import shutil
@@ -21,11 +21,7 @@ def run(tmp_path):
     shutil.copytree(ROOT / "examples/ffi", tmp_path, dirs_exist_ok=True)
     for name in ("libica.so", "libica.so.1"):
         (tmp_path / name).symlink_to(icalib._abi.lib._name)
-    environment = os.environ | {
-        "LD_LIBRARY_PATH": str(tmp_path),
-        "PKG_CPPFLAGS": f"-I'{ROOT}/include'",
-        "PKG_LIBS": "-L. -lica",
-    }
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
 
     def output(*command, **arguments):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, **arguments).decode()
@@ -33,22 +29,12 @@ def run(tmp_path):
     return output
 
 
-def assert_separated(output, bad_cell):
-    *correlations, refusal = output.splitlines()
-    assert [float(line.split()[1]) > 0.99 for line in correlations] == [True] * 3
-    assert f"{bad_cell} is NaN" in refusal
-
-
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
-def test_r_separates_its_column_major_matrix(run):
-    run("R", "CMD", "SHLIB", "ica_r.c")
-    assert_separated(run("Rscript", "separate.R"), "x[1, 3]")
-
-
 @pytest.mark.skipif(not shutil.which("rustc"), reason="needs Rust")
 def test_rust_separates_its_rows(run):
     run("rustc", "--edition", "2021", "-D", "warnings", "-L", ".", "separate.rs")
-    assert_separated(run("./separate"), "x[1, 2]")
+    *correlations, refusal = run("./separate").splitlines()
+    assert [float(line.split()[1]) > 0.99 for line in correlations] == [True] * 3
+    assert "x[1, 2] is NaN" in refusal
 
 
 def test_c_rotates_a_model_from_python_and_python_opens_the_result(run, tmp_path):

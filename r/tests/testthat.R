@@ -1,0 +1,2 @@
+library(icalib)
+testthat::test_check("icalib")
