@@ -4,6 +4,7 @@
 
 static const char columns_key[] = "ica-command.columns";
 static const char reading_key[] = "ica-command.reading";
+static const char weights_key[] = "ica-command.weights";
 static const char correlations_key[] = "ica-command.correlations";
 
 /* In GVariant's text form: the starts, the numbered columns, and each column's name, whether it is
@@ -65,6 +66,8 @@ bool schema_store(ica_ctx *ctx, const cli_schema *schema, ica_model **model, GEr
     g_autoptr(GPtrArray) names = columns_expanded_names(schema->columns);
     g_autofree char *columns = describe(schema);
     g_autofree char *reading = describe_reading(schema);
+    const cli_column *last = schema->columns->pdata[schema->columns->len - 1];
+    const char *weights = last->role == ROLE_WEIGHT ? last->name : "";
     g_autoptr(ica_model) bare = g_steal_pointer(model);
     const struct {
         const char *key;
@@ -72,6 +75,7 @@ bool schema_store(ica_ctx *ctx, const cli_schema *schema, ica_model **model, GEr
         int64_t size;
     } entries[] = {{columns_key, columns, (int64_t)strlen(columns)},
                    {reading_key, reading, (int64_t)strlen(reading)},
+                   {weights_key, weights, (int64_t)strlen(weights)},
                    {correlations_key, schema->correlations, count_correlations(schema, bare)}};
     ica_status status =
         ica_model_with_names(ctx, bare, (void *)names->pdata,
@@ -173,11 +177,27 @@ cli_schema schema_load(const ica_model *model)
         schema_clear(&schema);
         return schema_from_names(model);
     }
+    const char *weights = ica_model_metadata(model, weights_key, nullptr);
+    if (weights && *weights && g_utf8_validate(weights, -1, nullptr))
+        schema.weights = weights;
     int64_t size;
     const int8_t *correlations = ica_model_metadata(model, correlations_key, &size);
     if (correlations && size == count_correlations(&schema, model))
         schema.correlations = correlations;
     return schema;
+}
+
+const char *const *schema_add_na(cli_schema *schema, const char *const *marks)
+{
+    g_auto(GStrv) own = g_steal_pointer(&schema->na);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (char **mark = own; mark && *mark; mark++)
+        g_strv_builder_add(all, *mark);
+    for (; marks && *marks; marks++)
+        if (!own || !g_strv_contains((const char *const *)own, *marks))
+            g_strv_builder_add(all, *marks);
+    schema->na = g_strv_builder_end(all);
+    return *schema->na ? (const char *const *)schema->na : nullptr;
 }
 
 void schema_clear(cli_schema *schema)

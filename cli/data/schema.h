@@ -14,8 +14,9 @@ typedef struct cli_schema {
     int64_t numbered;   /* input_numbered_columns() of the file that was fitted */
     int64_t starts;     /* of the rotation; 0 if not known */
 
-    letter_case rule; /* of the categories */
-    char **na;        /* what --na gave the fit, or nullptr */
+    letter_case rule;    /* of the categories */
+    char **na;           /* what --na gave the fit, or nullptr */
+    const char *weights; /* the name of the fit's column of weights, or nullptr */
 
     /* For each cluster, each of its components and each expanded column; or nullptr. */
     const int8_t *correlations;
@@ -27,6 +28,9 @@ typedef struct cli_schema {
 
 /* Makes do with the model's own names if it has no schema that fits it. Borrows from the model. */
 cli_schema schema_load(const ica_model *model);
+
+/* Adds the marks that --na gave now to the schema's. Gives them all, or nullptr for none. */
+const char *const *schema_add_na(cli_schema *schema, const char *const *marks);
 
 void schema_clear(cli_schema *schema);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_schema, schema_clear)

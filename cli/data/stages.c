@@ -1,5 +1,9 @@
 #include "data/stages.h"
 
+#include "base/number.h"
+
+#include <string.h>
+
 const ica_stage *stage_find(const char *name)
 {
     g_autofree char *key = g_strdelimit(g_strdup(name), "-", '_');
@@ -13,6 +17,27 @@ const ica_stage *stage_find(const char *name)
 bool stage_reads(const ica_stage *stage, const char *key)
 {
     return stage && g_strv_contains(stage->options, key);
+}
+
+const ica_option *option_find(const char *key)
+{
+    const ica_option *option;
+    for (int64_t index = 0; (option = ica_option_at(index)); index++)
+        if (strcmp(option->key, key) == 0)
+            break;
+    return option;
+}
+
+/* Numbers are compared as numbers, since 1e-6 may be saved as 1e-06. */
+bool setting_is_default(const ica_setting *setting)
+{
+    const ica_option *option = option_find(setting->key);
+    double value, usual;
+    return option &&
+           (strcmp(option->default_text, setting->value) == 0 ||
+            (number_from_text(setting->value, strlen(setting->value), &value) &&
+             number_from_text(option->default_text, strlen(option->default_text), &usual) &&
+             value == usual));
 }
 
 const char *stage_title(const char *name)

@@ -10,6 +10,11 @@ const ica_stage *stage_find(const char *name);
 /* False for a stage of nullptr. */
 bool stage_reads(const ica_stage *stage, const char *key);
 
+/* nullptr for an unknown key. */
+const ica_option *option_find(const char *key);
+
+bool setting_is_default(const ica_setting *setting);
+
 /* What to call a stage in a report. */
 const char *stage_title(const char *name);
 

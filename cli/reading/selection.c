@@ -214,3 +214,74 @@ bool select_for_model(const cli_input *input, const cli_selection *selection, cl
     }
     return true;
 }
+
+static const cli_column *column_at(const GPtrArray *columns, guint position)
+{
+    for (guint i = 0; i < columns->len; i++)
+        if (((const cli_column *)columns->pdata[i])->position == position)
+            return columns->pdata[i];
+    return nullptr;
+}
+
+/* The flag that would use a column otherwise than the model does, or CHOICES. */
+static cli_choice disagreement(const name_index *index, const cli_selection *selection,
+                               const cli_column *column, guint position)
+{
+    cli_role role = column ? column->role : ROLES;
+    if (selection->lists[CHOSEN_CRITERIA] &&
+        is_chosen(index, position, CHOSEN_CRITERIA) != (role == ROLE_CRITERION))
+        return CHOSEN_CRITERIA;
+    if (selection->lists[CHOSEN_COLUMNS] && (role == ROLE_VARIABLE || role == ROLES) &&
+        is_chosen(index, position, CHOSEN_COLUMNS) != (role == ROLE_VARIABLE))
+        return CHOSEN_COLUMNS;
+    if (is_chosen(index, position, CHOSEN_WEIGHTS) && role != ROLE_WEIGHT)
+        return CHOSEN_WEIGHTS;
+    return is_chosen(index, position, CHOSEN_CATEGORICAL) && column && !column->categories
+               ? CHOSEN_CATEGORICAL
+               : CHOICES;
+}
+
+static bool add_weights(const name_index *index, const cli_selection *selection, cli_schema *schema,
+                        GError **error)
+{
+    int position = NOT_FOUND;
+    if (selection->lists[CHOSEN_WEIGHTS]) {
+        for (guint i = 0; i < index->choices->len; i++)
+            position = is_chosen(index, i, CHOSEN_WEIGHTS) ? (int)i : position;
+    } else if (schema->weights && (position = find_name(index, schema->weights)) < 0) {
+        return refuse_name(index, schema->weights, EXIT_DATA, error);
+    }
+    if (position >= 0 && !column_at(schema->columns, (guint)position))
+        add_column(index, selection, (guint)position, ROLE_WEIGHT, schema->columns);
+    return true;
+}
+
+bool select_for_refit(const cli_input *input, const cli_selection *selection, cli_schema *schema,
+                      bool need_criteria, GError **error)
+{
+    if (selection->rule != CASE_AUTO && selection->rule != schema->rule)
+        return FAIL(error, EXIT_USAGE, "--like keeps the model's own --letter-case");
+    g_auto(name_index) index = name_index_of(input);
+    if (!select_for_model(input, selection, schema, need_criteria, error) ||
+        !choose_columns(&index, selection, error) || !check_conflicts(&index, error) ||
+        !add_weights(&index, selection, schema, error))
+        return false;
+    for (guint position = 0; position < input->headings->len; position++) {
+        cli_choice choice =
+            is_available(&index, position)
+                ? disagreement(&index, selection, column_at(schema->columns, position), position)
+                : CHOICES;
+        if (choice != CHOICES)
+            return FAIL(
+                error, EXIT_USAGE,
+                "%s and the model differ on column \"%s\"; --like keeps the model's columns",
+                choice_flags[choice], input_heading(input, position)->name);
+    }
+    for (guint i = 0; !schema->named && i < schema->columns->len; i++) {
+        cli_column *column = schema->columns->pdata[i];
+        g_free(column->name);
+        column->name = g_strdup(input_heading(input, column->position)->name);
+        schema->numbered = input_numbered_columns(input);
+    }
+    return true;
+}

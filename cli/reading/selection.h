@@ -13,4 +13,9 @@ GPtrArray *select_for_fit(const cli_input *input, const cli_selection *selection
 [[nodiscard]] bool select_for_model(const cli_input *input, const cli_selection *selection,
                                     cli_schema *schema, bool need_criteria, GError **error);
 
+/* As select_for_model(), and adds the column of weights: that of --weights, or else the model's.
+ * Other flags that choose columns must agree with the model. */
+[[nodiscard]] bool select_for_refit(const cli_input *input, const cli_selection *selection,
+                                    cli_schema *schema, bool need_criteria, GError **error);
+
 #endif

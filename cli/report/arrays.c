@@ -15,6 +15,16 @@ GArray *report_array(const cli_report *report, int64_t cluster, const char *name
     return values;
 }
 
+bool has_flag(double bits, uint32_t flag)
+{
+    return bits >= 0 && bits <= UINT32_MAX && (uint32_t)bits & flag;
+}
+
+char *cluster_name(int64_t cluster)
+{
+    return g_strdup_printf("cluster %" G_GINT64_FORMAT, cluster + 1);
+}
+
 double value_at(const GArray *values, int64_t index)
 {
     return index < values->len ? g_array_index(values, double, index) : NAN;

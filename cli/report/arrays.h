@@ -21,6 +21,13 @@ double report_value(const cli_report *report, int64_t cluster, const char *name)
 /* The clusters' arrays end to end, with `each` values for every component. */
 GArray *report_by_component(const cli_report *report, const char *name, int64_t each);
 
+/* Whether an array's value, which a file may have made anything, is a set of flags with this one.
+ */
+bool has_flag(double bits, uint32_t flag);
+
+/* "cluster 1" for the first. The result is the caller's. */
+char *cluster_name(int64_t cluster);
+
 /* NaN past the end. */
 double value_at(const GArray *values, int64_t index);
 

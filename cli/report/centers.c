@@ -6,17 +6,16 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Memberships near zero leave a dummy with a mean such as 1e-40, which reads better as 0. */
-static void zero_negligible(GArray *means, guint rows)
+/* Memberships near zero leave a mean such as 1e-40, which reads better as 0. A soft gate leaves a
+ * dummy more than that, up to about a thousandth of its mean elsewhere. */
+static void zero_negligible(GArray *means, guint rows, guint row, bool dummy)
 {
-    for (guint row = 0; row < rows; row++) {
-        double largest = 0;
-        for (guint i = row; i < means->len; i += rows)
-            largest = fmax(largest, fabs(value_at(means, i)));
-        for (guint i = row; i < means->len; i += rows)
-            if (fabs(value_at(means, i)) < 1e-9 * largest)
-                g_array_index(means, double, i) = 0;
-    }
+    double largest = 0;
+    for (guint i = row; i < means->len; i += rows)
+        largest = fmax(largest, fabs(value_at(means, i)));
+    for (guint i = row; i < means->len; i += rows)
+        if (fabs(value_at(means, i)) < (dummy ? 2e-3 : 1e-9) * largest)
+            g_array_index(means, double, i) = 0;
 }
 
 void print_centers(const cli_report *report)
@@ -35,9 +34,13 @@ void print_centers(const cli_report *report)
             double mean = i < variables ? value_at(x, i) : value_at(y, i - variables);
             g_array_append_val(means, mean);
         }
-        g_ptr_array_add(grid.headings, g_strdup_printf("cluster %" G_GINT64_FORMAT, cluster + 1));
+        g_ptr_array_add(grid.headings, cluster_name(cluster));
     }
-    zero_negligible(means, rows);
+    for (guint k = 0, row = 0; k < report->schema.columns->len; k++) {
+        const cli_column *column = report->schema.columns->pdata[k];
+        for (guint end = row + column_width(column); row < MIN(end, rows); row++)
+            zero_negligible(means, rows, row, column->categories);
+    }
     figures_add(&grid, groups, (void *)report->names->pdata, rows, means, "%.4g");
     printf("\nMeans in each cluster\n");
     grid_print(&grid);

@@ -48,8 +48,7 @@ void print_components(const cli_report *report)
         for (int64_t k = 0; k < ica_model_components(model, cluster); k++) {
             g_ptr_array_add(grid.headings, component_name(model, k));
             if (report->clusters > 1)
-                g_ptr_array_add(grid.groups,
-                                g_strdup_printf("cluster %" G_GINT64_FORMAT, cluster + 1));
+                g_ptr_array_add(grid.groups, cluster_name(cluster));
         }
     const char *const *names = (void *)report->names->pdata;
     if (report->schema.correlations) {

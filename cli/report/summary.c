@@ -1,7 +1,6 @@
 /* The head of a report: the method, the data, and a line or two on each stage. */
 #include "report/sections.h"
 
-#include "base/number.h"
 #include "base/text.h"
 #include "data/stages.h"
 
@@ -49,21 +48,6 @@ static GString *describe_model(const cli_report *report)
     return text;
 }
 
-/* Numbers are compared as numbers, since 1e-6 may be saved as 1e-06. */
-static bool is_default(const ica_setting *setting)
-{
-    const ica_option *option;
-    for (int64_t index = 0; (option = ica_option_at(index)); index++) {
-        double value, usual;
-        if (strcmp(option->key, setting->key) == 0)
-            return strcmp(option->default_text, setting->value) == 0 ||
-                   (number_from_text(setting->value, strlen(setting->value), &value) &&
-                    number_from_text(option->default_text, strlen(option->default_text), &usual) &&
-                    value == usual);
-    }
-    return false;
-}
-
 static GString *describe_options(const cli_report *report)
 {
     GString *text = g_string_new(nullptr);
@@ -71,7 +55,7 @@ static GString *describe_options(const cli_report *report)
     for (int64_t index = 0; (setting = ica_model_setting_at(report->model, index)); index++) {
         g_autofree char *key = hyphenated(setting->key);
         g_autofree char *flag = g_strdup_printf("--%s=%s ", key, setting->value);
-        if (!is_default(setting) && !strstr(text->str, flag))
+        if (!setting_is_default(setting) && !strstr(text->str, flag))
             g_string_append(text, flag);
     }
     if (ica_model_setting_at(report->model, 0))
@@ -143,15 +127,31 @@ static GString *describe_starts(const cli_report *report)
     return text;
 }
 
-static GString *describe_prediction(const cli_report *report)
+static GString *describe_scores(const cli_report *report, const char *name, const char *label)
 {
-    g_autoptr(GArray) r2 = report_array(report, 0, "r2");
-    GString *text = g_string_new(nullptr);
+    g_autoptr(GArray) r2 = report_array(report, 0, name);
+    GString *text = g_string_new(r2->len > 0 ? label : nullptr);
     for (guint i = 0; i < r2->len; i++)
-        g_string_append_printf(
-            text, "%s %.3f%s", (char *)report->names->pdata[ica_model_variables(report->model) + i],
-            value_at(r2, i), i + 1 < r2->len ? ", " : " (from the variables alone)");
+        g_string_append_printf(text, "%s %s %.3f", i > 0 ? "," : ":",
+                               (char *)report->names->pdata[ica_model_variables(report->model) + i],
+                               value_at(r2, i));
     return text;
+}
+
+static void print_scores(const cli_report *report)
+{
+    if (isnan(report_value(report, 0, "r2")))
+        return;
+    print_topic("R squared", g_string_new("of predictions from the variables alone"));
+    bool polynomial = strcmp(ica_model_kind(report->model), "pursuit") == 0;
+    print_topic("", describe_scores(report, "held_out_r2",
+                                    polynomial ? "held out, without the polynomials" : "held out"));
+    if (report->clusters > 1)
+        print_topic("", describe_scores(report, "global_held_out_r2", "held out, one regression"));
+    print_topic("", describe_scores(report, "r2", "in sample"));
+    if (isnan(report_value(report, 0, "held_out_r2")))
+        print_topic("", g_string_new("not cross-validated; --folds 5 scores rows that the fit did "
+                                     "not see"));
 }
 
 static GString *describe_likelihood(const cli_report *report)
@@ -176,5 +176,5 @@ void print_summary(const cli_report *report)
     print_topic("Clusters", describe_clusters(report));
     print_topic("Rotation", describe_starts(report));
     print_topic("Likelihood", describe_likelihood(report));
-    print_topic("R squared", describe_prediction(report));
+    print_scores(report);
 }

@@ -2,8 +2,10 @@
 #include "report/sections.h"
 
 #include "base/text.h"
+#include "data/stages.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* About a line of the report. */
 constexpr guint PLACES_TO_LIST = 8;
@@ -54,12 +56,21 @@ static void append_columns(const cli_report *report, uint32_t flag, GString *tex
     g_string_append(text, count > 0 ? ")" : "");
 }
 
+static bool is_in_every_cluster(const cli_report *report, uint32_t flag)
+{
+    for (int64_t cluster = 0; cluster < report->clusters; cluster++)
+        if (!has_flag(report_value(report, cluster, "flags"), flag))
+            return false;
+    return true;
+}
+
 /* Each cluster that has the flag, with the components that it concerns there. */
 static void append_clusters(const cli_report *report, uint32_t flag, GString *text)
 {
+    if (!ica_flag_array(flag, ICA_SUBJECT_COMPONENTS) && is_in_every_cluster(report, flag))
+        return;
     for (int64_t cluster = 0; cluster < report->clusters; cluster++) {
-        double flags = report_value(report, cluster, "flags");
-        if (!(flags >= 0 && flags <= UINT32_MAX && (uint32_t)flags & flag))
+        if (!has_flag(report_value(report, cluster, "flags"), flag))
             continue;
         g_autoptr(GString) place = g_string_new(nullptr);
         if (report->clusters > 1)
@@ -75,6 +86,21 @@ static void append_clusters(const cli_report *report, uint32_t flag, GString *te
     }
 }
 
+/* The library's advice names options as C does: "cluster_restarts", or "clusters=choose". */
+static GString *with_our_flags(const char *sentence)
+{
+    GString *text = g_string_new(sentence);
+    const ica_option *option;
+    for (int64_t index = 0; (option = ica_option_at(index)); index++) {
+        bool plain_word = !strchr(option->key, '_');
+        g_autofree char *theirs = g_strconcat(" ", option->key, plain_word ? "=" : "", nullptr);
+        g_autofree char *flag = hyphenated(theirs + 1);
+        g_autofree char *ours = g_strconcat(" --", flag, nullptr);
+        g_string_replace(text, theirs, ours, 0);
+    }
+    return text;
+}
+
 void print_warnings(const cli_report *report)
 {
     uint32_t flags = ica_model_flags(report->model);
@@ -83,7 +109,7 @@ void print_warnings(const cli_report *report)
         if (!(flags & flag))
             continue;
         const char *sentence = ica_flag_text(flag);
-        g_autoptr(GString) text = g_string_new(sentence ? sentence : "One from a later release.");
+        g_autoptr(GString) text = with_our_flags(sentence ? sentence : "One from a later release.");
         append_rows(report, flag, text);
         append_columns(report, flag, text);
         append_clusters(report, flag, text);

@@ -246,17 +246,10 @@ static bool compute_information(void *user, int64_t, cli_dataset *block, GError 
 
 /* A model's own marks for missing values still count. One from release 1.0.0 keeps its answers for
  * the files that it took, so what has become doubtful since gets only a note. */
-static GStrv adopt_model_rules(const cli_job *job, cli_dialect *dialect)
+static void adopt_model_rules(cli_job *job, cli_dialect *dialect)
 {
-    g_autoptr(GStrvBuilder) marks = g_strv_builder_new();
-    const char *const *lists[] = {dialect->na, (const char *const *)job->schema.na};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const char *const *mark = lists[i]; mark && *mark; mark++)
-            g_strv_builder_add(marks, *mark);
-    GStrv all = g_strv_builder_end(marks);
-    dialect->na = *all ? (const char *const *)all : nullptr;
+    dialect->na = schema_add_na(&job->schema, dialect->na);
     dialect->as_is |= strcmp(ica_model_release(job->model), "1.0.0") == 0;
-    return all;
 }
 
 bool run_apply(const cli_arguments *arguments, GError **error)
@@ -274,7 +267,7 @@ bool run_apply(const cli_arguments *arguments, GError **error)
     g_autoptr(GPtrArray) names = result_names(&job);
     if (names->len == 0)
         return FAIL(error, EXIT_USAGE, "there are no components to write; try --memberships");
-    g_auto(GStrv) marks = adopt_model_rules(&job, &input.options.dialect);
+    adopt_model_rules(&job, &input.options.dialect);
     if (!input_open(&input, (const char *const *)arguments->files + 1, error) ||
         !read_rows(&job, &input, &arguments->selection, error))
         return false;

@@ -1,6 +1,7 @@
 #include "verbs/arguments.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -109,6 +110,29 @@ static bool read_flags(cli_arguments *arguments, GError **error)
            refuse_flag_value(FLAG_LETTER_CASE, rule, error);
 }
 
+/* The clusters are left to the refit, which keeps their number. */
+static bool read_previous(cli_arguments *arguments, GError **error)
+{
+    const char *path = arguments->values[FLAG_LIKE];
+    ica_ctx *ctx = arguments->ctx;
+    if (!path || arguments->help)
+        return true;
+    if (!succeeded(ctx, ica_model_load(ctx, path, &arguments->previous), error))
+        return false;
+    if (!ica_model_setting_at(arguments->previous, 0))
+        note("%s records no options or --weights, so give again any that it had", path);
+    const ica_setting *setting;
+    for (int64_t index = 0; (setting = ica_model_setting_at(arguments->previous, index)); index++) {
+        const ica_option *option = option_find(setting->key);
+        if (option && option->type != ICA_OPTION_MATRIX && !setting_is_default(setting) &&
+            strcmp(option->key, "clusters") != 0 &&
+            !g_hash_table_contains(arguments->options_given, option->key) &&
+            !set_option(arguments, option, setting->value, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_line_count(const char *const *values, flag_id id, int64_t *count, GError **error)
 {
     return !values[id] || g_ascii_string_to_signed(values[id], 10, 0, G_MAXINT64, count, nullptr) ||
@@ -169,13 +193,14 @@ bool arguments_parse(cli_arguments *arguments, cli_verb verb, char **argv, GErro
     if (!arguments->ctx)
         return FAIL(error, EXIT_COMPUTATION, "there is not enough memory to start");
     return parse(arguments, verb, argv, error) && read_flags(arguments, error) &&
-           read_input_options(arguments, error);
+           read_previous(arguments, error) && read_input_options(arguments, error);
 }
 
 void arguments_clear(cli_arguments *arguments)
 {
     g_clear_pointer(&arguments->ctx, ica_ctx_free);
     g_clear_pointer(&arguments->options_given, g_hash_table_unref);
+    g_clear_pointer(&arguments->previous, ica_model_free);
     g_clear_pointer(&arguments->slots, g_array_unref);
     g_free(arguments->help);
 }

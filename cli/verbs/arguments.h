@@ -8,6 +8,7 @@ typedef struct cli_arguments {
     ica_ctx *ctx;              /* holds the library's options */
     GHashTable *options_given; /* from their keys to the text that was typed */
     const char *values[FLAGS]; /* nullptr if not given */
+    ica_model *previous;       /* what --like names; its options count as given */
     cli_selection selection;
     input_options input;
     char **files; /* ended by nullptr */

@@ -3,20 +3,13 @@
 #include "reading/formats.h"
 #include "report/report.h"
 #include "verbs/address_space.h"
-#include "verbs/method.h"
+#include "verbs/defaults.h"
 #include "verbs/progress.h"
 #include "verbs/verbs.h"
 #include "writing/output.h"
 
 #include <math.h>
 #include <string.h>
-
-/* Restarts are what gives each component a stability. The default is as many as keep one iteration
- * of them all within this many multiplications. */
-constexpr double RESTART_BUDGET = 5e8;
-/* Stability is a mean over the other starts, so it takes two of those to mean anything. */
-constexpr int MOST_DEFAULT_STARTS = 8;
-constexpr int FEWEST_USEFUL_STARTS = 3;
 
 static bool load_matrix_option(const cli_arguments *arguments, const char *key, const char *path,
                                GError **error)
@@ -66,43 +59,37 @@ static void list_columns(const GPtrArray *columns, const cli_dataset *data)
     }
 }
 
-static int64_t default_starts(const ica_model *base, int64_t rows)
-{
-    double cost = 1;
-    for (int64_t cluster = 0; cluster < ica_model_clusters(base); cluster++)
-        cost += (double)rows * pow((double)ica_model_components(base, cluster), 2);
-    int64_t starts = (int64_t)fmin(RESTART_BUDGET / cost, MOST_DEFAULT_STARTS);
-    return starts >= FEWEST_USEFUL_STARTS ? starts : 1;
-}
-
-/* Leaves `*starts` at 0 where the rotation has none, or they make a consensus, or a word stands for
- * their number. */
-static ica_status choose_starts(const cli_arguments *arguments, const ica_model *base, int64_t rows,
-                                int64_t *starts)
-{
-    int64_t consensus;
-    if (ica_get_int(arguments->ctx, "consensus", &consensus) == ICA_OK && consensus)
-        return ICA_OK;
-    if (g_hash_table_contains(arguments->options_given, "initial_rotation"))
-        *starts = 1;
-    else if (!g_hash_table_contains(arguments->options_given, "restarts"))
-        *starts = default_starts(base, rows);
-    else if (ica_get_int(arguments->ctx, "restarts", starts) != ICA_OK)
-        return ICA_OK;
-    return ica_set_int(arguments->ctx, "restarts", *starts);
-}
-
 static ica_status run_stages(const cli_arguments *arguments, cli_method method,
                              const ica_data *data, int64_t rows, int64_t *starts, ica_model **model)
 {
     ica_ctx *ctx = arguments->ctx;
-    ica_status status = ica_fit(ctx, method.projection->name, data, nullptr, model);
+    ica_status status;
+    if (arguments->previous) {
+        status = choose_starts(arguments, method, arguments->previous, rows, starts);
+        return status == ICA_OK ? ica_refit(ctx, data, arguments->previous, model) : status;
+    }
+    status = ica_fit(ctx, method.projection->name, data, nullptr, model);
     if (status != ICA_OK || !method.rotation)
         return status;
     g_autoptr(ica_model) base = g_steal_pointer(model);
-    if (stage_reads(method.rotation, "restarts"))
-        status = choose_starts(arguments, base, rows, starts);
+    status = choose_starts(arguments, method, base, rows, starts);
     return status == ICA_OK ? ica_fit(ctx, method.rotation->name, data, base, model) : status;
+}
+
+/* Folds that nobody asked for must not cost a fit, so it runs without them if they leave too few
+ * rows. */
+static ica_status run_with_folds(const cli_arguments *arguments, cli_method method,
+                                 const ica_data *data, const cli_dataset *rows, int64_t *starts,
+                                 ica_model **model)
+{
+    ica_ctx *ctx = arguments->ctx;
+    int64_t folds = default_folds(arguments, method, rows->rows, rows->width);
+    ica_status status = folds > 0 ? ica_set_int(ctx, "folds", folds) : ICA_OK;
+    if (status == ICA_OK)
+        status = run_stages(arguments, method, data, rows->rows, starts, model);
+    if (status == ICA_ERR_DATA && folds > 0 && ica_reset(ctx, "folds") == ICA_OK)
+        status = run_stages(arguments, method, data, rows->rows, starts, model);
+    return status;
 }
 
 /* Appends one cluster's correlations, in the form that a schema has them. */
@@ -141,7 +128,7 @@ static bool fit_model(const cli_arguments *arguments, cli_method method, cli_sch
         ica_data_new(ctx, &x, y.cols ? &y : nullptr, weights.cols ? &weights : nullptr, &data);
     progress_begin(&bar, ctx);
     if (status == ICA_OK)
-        status = run_stages(arguments, method, data, rows->rows, &schema.starts, model);
+        status = run_with_folds(arguments, method, data, rows, &schema.starts, model);
     bool fitted = succeeded(ctx, status, error);
     progress_end(&bar, ctx);
 
@@ -172,7 +159,12 @@ static bool fit_and_report(const cli_arguments *arguments, cli_method method, cl
     const char *path = arguments->values[FLAG_OUTPUT];
     g_auto(cli_output) output = {};
     g_autoptr(ica_model) model = nullptr;
-    if (!output_open(&output, path, arguments->files, error) ||
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (char **file = arguments->files; *file; file++)
+        g_ptr_array_add(inputs, *file);
+    g_ptr_array_add(inputs, (char *)arguments->values[FLAG_LIKE]);
+    g_ptr_array_add(inputs, nullptr);
+    if (!output_open(&output, path, (char *const *)inputs->pdata, error) ||
         !load_matrix_options(arguments, error) ||
         !fit_model(arguments, method, schema, data, &model, error) ||
         (path && !save(arguments->ctx, model, &output, error)))
@@ -193,29 +185,42 @@ static bool check_model_path(const char *path, GError **error)
                              path);
 }
 
+/* Opens the input, and decides its columns: as the model of --like has them, or else anew. */
+static bool open_input(const cli_arguments *arguments, cli_input *input, cli_schema *schema,
+                       GError **error)
+{
+    const ica_model *previous = arguments->previous;
+    *schema = previous ? schema_load(previous) : (cli_schema){.rule = arguments->selection.rule};
+    schema->starts = 0;
+    input->options.dialect.na = schema_add_na(schema, input->options.dialect.na);
+    input->options.for_fit = !previous;
+    if (!input_open(input, (const char *const *)arguments->files, error))
+        return false;
+    if (previous)
+        return select_for_refit(input, &arguments->selection, schema,
+                                ica_model_criteria(previous) > 0, error);
+    schema->numbered = input_numbered_columns(input);
+    schema->columns = select_for_fit(input, &arguments->selection, error);
+    return schema->columns;
+}
+
 bool run_fit(const cli_arguments *arguments, GError **error)
 {
     cli_method method;
+    g_auto(cli_schema) schema = {};
     g_auto(cli_input) input = {.options = arguments->input};
-    input.options.for_fit = true;
     g_auto(cli_dataset) data = {};
     if (!check_model_path(arguments->values[FLAG_OUTPUT], error) ||
         !method_choose(arguments, &method, error) ||
         (!arguments->values[FLAG_DRY_RUN] && !address_space_reserve_blas(error)) ||
-        !input_open(&input, (const char *const *)arguments->files, error))
+        !open_input(arguments, &input, &schema, error) ||
+        !input_read(&input, schema.columns, &data, error))
         return false;
-    g_autoptr(GPtrArray) columns = select_for_fit(&input, &arguments->selection, error);
-    if (!columns || !input_read(&input, columns, &data, error))
-        return false;
-    cli_schema schema = {.columns = columns,
-                         .numbered = input_numbered_columns(&input),
-                         .rule = arguments->selection.rule,
-                         .na = (char **)input.options.dialect.na};
-    if (schema.numbered > 0 && !input.audio)
+    if (input_numbered_columns(&input) > 0 && !input.audio)
         note("%s: no line names the columns, so they go by their numbers", input.path);
 
     if (!arguments->values[FLAG_DRY_RUN])
         return fit_and_report(arguments, method, schema, &data, error);
-    list_columns(columns, &data);
+    list_columns(schema.columns, &data);
     return true;
 }

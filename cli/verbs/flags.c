@@ -31,6 +31,10 @@ static const cli_flag own_flags[FLAGS] = {
                          "The first stage. Default: whiten; rpca with --criteria; fcv with "
                          "--clusters; local-rpca with both."},
     [FLAG_ROTATION] = {"rotation", "STAGE", VERB_FIT, "The second stage. Default: fastica."},
+    [FLAG_LIKE] =
+        {"like", "MODEL", VERB_FIT,
+         "Fit as this model was fitted, starting from it, so that clusters and components "
+         "keep their places and signs."},
     [FLAG_DRY_RUN] = {"dry-run", nullptr, VERB_FIT,
                       "Read the file, list its columns as they were understood, and stop."},
     [FLAG_MEMBERSHIPS] = {"memberships", nullptr, VERB_APPLY,
@@ -118,10 +122,11 @@ static char *option_value(const ica_option *option)
 
 static char *option_help(const ica_option *option)
 {
-    /* The one default that the command does not leave to the library. */
+    /* The defaults that the command does not leave to the library. */
     const char *default_text = strcmp(option->key, "restarts") == 0
                                    ? "up to 8, as the data's size allows"
-                                   : option->default_text;
+                               : strcmp(option->key, "folds") == 0 ? "5, if the data's size allows"
+                                                                   : option->default_text;
     if (option->type == ICA_OPTION_INT || option->type == ICA_OPTION_REAL)
         return g_strdup_printf("%s Range: %s. Default: %s.", option->help, option->range,
                                default_text);

@@ -34,6 +34,25 @@ static bool choose_projection(const cli_arguments *arguments, cli_method *method
            FAIL(error, EXIT_USAGE, "--projection %s needs --criteria", name);
 }
 
+/* Last month's command line may be given again, so flags that agree with the model are welcome. */
+static bool take_previous(const cli_arguments *arguments, cli_method *method, GError **error)
+{
+    const char *projection = ica_model_projection(arguments->previous);
+    const char *rotation = ica_model_rotation(arguments->previous);
+    bool imported = strcmp(projection, "imported") == 0;
+    method->projection = stage_find(imported ? "whiten" : projection);
+    method->rotation = stage_find(imported && !*rotation ? "fastica" : rotation);
+    if (!method->projection || (*rotation && !method->rotation))
+        return FAIL(error, EXIT_DATA, "%s was made by a stage that this release does not have",
+                    arguments->values[FLAG_LIKE]);
+    const char *const *values = arguments->values;
+    if ((values[FLAG_PROJECTION] && stage_find(values[FLAG_PROJECTION]) != method->projection) ||
+        (values[FLAG_ROTATION] && stage_find(values[FLAG_ROTATION]) != method->rotation))
+        return FAIL(error, EXIT_USAGE,
+                    "--like runs the model's own stages; leave out --projection and --rotation");
+    return true;
+}
+
 static void append_stage(GString *text, const ica_stage *stage)
 {
     g_autofree char *name = hyphenated(stage->name);
@@ -61,7 +80,9 @@ static bool refuse_option(const cli_method *method, const char *key, GError **er
 
 bool method_choose(const cli_arguments *arguments, cli_method *method, GError **error)
 {
-    if (!choose_rotation(arguments, method, error) || !choose_projection(arguments, method, error))
+    if (arguments->previous ? !take_previous(arguments, method, error)
+                            : !choose_rotation(arguments, method, error) ||
+                                  !choose_projection(arguments, method, error))
         return false;
     const ica_option *option;
     for (int64_t index = 0; (option = ica_option_at(index)); index++) {

@@ -1,7 +1,9 @@
 """A model's flags as Python's warnings."""
 
+import re
 import sys
 import warnings
+from collections.abc import Mapping
 from itertools import takewhile
 from traceback import walk_stack
 
@@ -30,15 +32,24 @@ def warn(message: str, category: type[Warning] = ICAWarning) -> None:
     warnings.warn(message, category, stacklevel=1 + len(list(inner)))
 
 
-def warn_of_flags(model: Model, subject: str) -> None:
-    """Give each of a model's flags as a warning."""
+def warn_of_flags(model: Model, subject: str, parameters: Mapping[str, str] | None = None) -> None:
+    """Give each of a model's flags as a warning; `parameters` has the option that each sets."""
     for flag in flags_in(lib.ica_model_flags(model.handle)):
         places = [*_rows(model, flag), *_columns(model, flag), *_components(model, flag)]
-        text = f"{flag.text} ({'; '.join(places)})" if places else flag.text
+        text = _with_parameters(flag.text, parameters or {})
+        text += f" ({'; '.join(places)})" if places else ""
         if flag.name == "not_converged":
             warn(f"{subject} did not converge. {text}", ConvergenceWarning)
         else:
             warn(f"{subject}: {text}")
+
+
+def _with_parameters(advice: str, parameters: Mapping[str, str]) -> str:
+    """The library's advice names its options: "cluster_restarts", or "clusters=choose"."""
+    for parameter, key in parameters.items():
+        advice = re.sub(rf"\b{key}=([a-z]+)", rf'{parameter}="\1"', advice)
+        advice = re.sub(rf"\b{key}\b", parameter, advice) if "_" in key else advice
+    return advice
 
 
 def _array(model: Model, flag: Flag, subject: int, cluster: int = 0) -> Floats:

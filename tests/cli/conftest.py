@@ -17,6 +17,23 @@ def sources():
 
 
 @pytest.fixture
+def months():
+    """Two files of days on which a price's effect flips at weekends; the second lacks most days."""
+    random = np.random.default_rng(4)
+    frames = []
+    for name, days in [("march", range(7)), ("april", [6, 0, 5])]:
+        day = np.resize(days, 700)
+        sign = np.where(day >= 5, 1, -1)
+        price, heat = random.uniform(3, 7, len(day)), random.uniform(10, 30, len(day))
+        frame = pd.DataFrame({"day": day, "price": price, "heat": heat})
+        frame["A"] = 200 + 20 * sign * (price - 5) + 5 * random.normal(size=len(day))
+        frame["B"] = 100 - 3 * sign * (heat - 20) + 3 * random.normal(size=len(day))
+        frame.to_csv(f"{name}.csv", index=False)
+        frames.append(frame)
+    return frames
+
+
+@pytest.fixture
 def shops():
     random = np.random.default_rng(2)
     day = np.arange(350) % 7

@@ -16,6 +16,7 @@ USAGE, DATA, FILE = 2, 3, 4
 DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 MIXING = np.array([[1, 0.6, 0.3], [0.5, 1, -0.4], [-0.2, 0.7, 1]])
 SHOPS = "fit shops.csv --criteria A,B --ignore date"
+MARCH = "fit march.csv --criteria A,B --categorical day"
 ENDLESS = "fit mixed.csv --algorithm symmetric --tol 0 --max-iter 1000000000 -o m.ica"
 
 

@@ -47,6 +47,15 @@ def test_the_number_of_clusters_is_chosen_and_may_be_one():
     assert icalib.FuzzyCVarieties("choose", 0).fit(regimes()[0]).n_clusters_ == 2
 
 
+def test_advice_names_the_estimators_parameters():
+    X, y, weekend = shop_days()
+    with pytest.warns(icalib.ICAWarning) as caught:
+        icalib.LocalRegressionPCA(3, random_state=0).fit(X[~weekend], y[~weekend])
+    advice = " ".join(str(warning.message) for warning in caught)
+    assert 'let n_clusters="choose" decide' in advice
+    assert "raise n_init" in advice
+
+
 def test_held_out_scores_are_those_of_new_rows():
     X, y, _ = shop_days()
     fit = icalib.LocalICA(options=FOLDS).fit(X, y)

@@ -103,7 +103,7 @@ class AMICA(Rotation, Clustered):
 
     @fitted
     def rejection_threshold_(self) -> float | None:
-        """The rejected rows are those whose `score_samples` is under this; None without any test."""
+        """The rejected rows have a `score_samples` under this; None without any test."""
         return self._figure("rejection_threshold")
 
     @fitted

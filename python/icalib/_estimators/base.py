@@ -130,7 +130,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Parameters, C
         self._adopt(model.with_names(names) if names else model, dtype, rows.flat_y)
         self._remember_columns(*labels_and_categories(rows))
         self._finish(rows)
-        warn_of_flags(self._model, name)
+        warn_of_flags(self._model, name, self._OPTIONS)
         return rows
 
     def _run(self, rows: Rows, options: dict[str, Any], comm: "Comm | None") -> Model:

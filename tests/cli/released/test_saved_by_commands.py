@@ -1,6 +1,7 @@
 """Models that released commands saved keep their reports and their answers."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -28,5 +29,7 @@ def test_a_released_model_gives_the_answers_that_it_gave(folder, answer, line):
 @pytest.mark.parametrize("saved", sorted(HERE.glob("*/*.report")), ids=lambda path: path.stem)
 def test_a_released_model_keeps_every_figure_of_its_report(saved):
     shown = run(f"show {saved.stem}.ica", cwd=saved.parent).stdout.splitlines()
-    figures = saved.read_text().split("\nWarnings\n")[0].splitlines()
+    report = saved.read_text().split("\nWarnings\n")[0]
+    relabelled = re.sub(r"R squared  (.*) \(from the .*", rf"{'':11}in sample: \1", report)
+    figures = relabelled.splitlines()
     assert [line for line in figures if line not in shown] == []

@@ -16,7 +16,7 @@ def array(line):
 def test_the_report_has_the_kind_the_release_and_the_options_that_were_changed(shops):
     report = " ".join(run(f"{SHOPS} --contrast exp --seed -3 --restarts 1 -o m.ica").stdout.split())
     assert f"kind: regression; made by release {icalib.__version__}" in report
-    assert sorted(re.findall(r"--\S+=\S+", report)) == ["--contrast=exp", "--seed=-3"]
+    assert sorted(re.findall(r"--\S+=\S+", report)) == ["--contrast=exp", "--folds=5", "--seed=-3"]
     assert re.search(r"^fastica +--algorithm auto$", run("show m.ica --options").stdout, re.M)
 
 
