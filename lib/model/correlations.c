@@ -3,7 +3,8 @@
 #include "core/view.h"
 #include "linalg/dense.h"
 #include "model/affine.h"
-#include "pass/column_stats.h"
+#include "model/outliers.h"
+#include "pass/screening.h"
 
 #include <math.h>
 
@@ -91,6 +92,7 @@ static void correlate(icai_call *call, void *arguments)
     const icai_rule *rule = icai_rule_of(call, asked->model, rows.table.y.cols > 0);
     icai_column_stats *stats =
         icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
+    stats = icai_stats_within(call, stats, icai_fence_of(call, asked->model));
     const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
     icai_mat unmixing = icai_source_map(call, asked->model, cluster).matrix;
     icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing,

@@ -26,6 +26,17 @@ constexpr double AFTER_OVERFLOW = 0x1p-600;
 /* 2^-DBL_MIN_EXP, the most that inverse_binade gives; its reciprocal is a normal number. */
 constexpr double LARGEST_SCALE = 0x1p1021;
 
+/* A few rows that hold over half of a column's variance raise its fourth moment past the first, and
+ * bring its mean absolute deviation under the second. Laplace values give 6 and 0.71. */
+constexpr double SUSPICIOUS_FOURTH = 10;
+constexpr double SUSPICIOUS_DEVIATION = 0.5;
+
+/* Many rows with one fill value make a column look two-valued: its fourth moment is then within
+ * this of Pearson's bound, skewness^2 + 1. Under a quarter of the rows give a skewness above 1.15.
+ */
+constexpr double NEAR_PEARSON = 0.5;
+constexpr double LOPSIDED = 1.15;
+
 /* The power of two that brings a size near 1, so that scaling by it is exact. */
 static double inverse_binade(double size)
 {
@@ -34,40 +45,25 @@ static double inverse_binade(double size)
     return size > 0 ? ldexp(1, -(int)icai_max(ilogb(size), DBL_MIN_EXP)) : 1;
 }
 
-/* The first tile suggests centres and scales, so that one whole pass usually suffices. */
+/* The first tile suggests centres and scales, so that one whole pass usually suffices. It decides
+ * nothing. */
 
 typedef struct first_tile_stats {
     double rows;
-    double level;          /* the sum of the values, over ICAI_TILE so that it cannot overflow */
-    double reach;          /* the same for their distances from the first */
-    double beyond_float32; /* how many values have bits that float32 lacks */
-    double filling_float32;
-    double fractional;
+    double level; /* the sum of the values, over ICAI_TILE so that it cannot overflow */
+    double reach; /* the same for their distances from the first */
 } first_tile_stats;
 
 static void sum_first_column(const double *values, const icai_tile *tile, first_tile_stats *seen)
 {
-    const uint64_t last_float32_bit = UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG);
     /* Rows that do not count repeat one that does, and a guess need not exclude them. */
-    uint64_t bits_in_use = 0;
-    double level = 0, reach = 0;
-    bool fractional = false;
     int64_t count = icai_min(tile->count, ICAI_STRIP);
+    seen->rows = (double)count;
     for (int64_t j = 0; j < count; j++) {
         double value = values[j * tile->count / count];
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        bits_in_use |= bits;
-        fractional |= fabs(value) > 0x1p53 || value != (double)(int64_t)value;
-        level += value / ICAI_TILE;
-        reach += fabs(value / ICAI_TILE - values[0] / ICAI_TILE);
+        seen->level += value / ICAI_TILE;
+        seen->reach += fabs(value / ICAI_TILE - values[0] / ICAI_TILE);
     }
-    *seen = (first_tile_stats){(double)count,
-                               level,
-                               reach,
-                               (bits_in_use & (last_float32_bit - 1)) != 0,
-                               (bits_in_use & last_float32_bit) != 0,
-                               fractional};
 }
 
 static bool sum_first_tile(const void *rows, const icai_tile *tile)
@@ -80,10 +76,9 @@ static bool sum_first_tile(const void *rows, const icai_tile *tile)
 }
 
 typedef struct stats_job {
+    const icai_rows *rows;
     icai_mat center;
     icai_mat scale;
-    icai_mat precision;
-    bool counts; /* the weights are whole numbers */
     bool covariance;
 } stats_job;
 
@@ -94,37 +89,74 @@ static stats_job first_guess(icai_call *call, icai_rows *rows)
                       .sums = (width + 1) * (int64_t)(sizeof(first_tile_stats) / sizeof(double)),
                       .first_tile = true};
     const first_tile_stats *seen = (const first_tile_stats *)icai_run_pass(call, rows, &pass);
-    stats_job guess = {icai_zeros(call, 1, width), icai_zeros(call, 1, width),
-                       icai_zeros(call, 1, width),
-                       .counts = seen[width].rows > 0 && !seen[width].fractional};
+    stats_job guess = {rows, icai_zeros(call, 1, width), .scale = icai_zeros(call, 1, width)};
     double unit = seen->rows > 0 ? ICAI_TILE / seen->rows : 0;
     for (int64_t col = 0; col < width; col++) {
-        const ica_matrix *view = col < rows->table.x.cols ? &rows->table.x : &rows->table.y;
-        /* Doubles that use exactly the bits of a float32 were stored as float32 on their way. */
-        bool single =
-            view->type == ICA_FLOAT32 || (!seen[col].beyond_float32 && seen[col].filling_float32);
-        guess.precision.values[col] = single ? FLT_EPSILON : 4 * DBL_EPSILON;
         guess.center.values[col] = unit * seen[col].level;
         guess.scale.values[col] =
             inverse_binade(unit * (seen[col].reach > 0 ? seen[col].reach : fabs(seen[col].level)));
     }
-    icai_max_over_ranks(call, guess.precision.values, width);
     rows->weight_factor = inverse_binade(1.5 * unit * seen[width].level);
     return guess;
 }
 
+/* How many tiles of a column have values of each kind. */
+typedef struct column_digits {
+    double beyond_float32;  /* with bits that float32 lacks */
+    double filling_float32; /* with the last bit that it has */
+    double beyond_dummy;    /* with bits that 0 and 1 lack */
+} column_digits;
+
 typedef struct column_sums {
     double used;
     double dropped;
+    double fractional;       /* tiles with a weight that is not a whole number */
     icai_power_sums weights; /* first: the sum of their squares; magnitude is unused */
     double weight;
-    icai_power_sums columns[]; /* then the moments, if the covariance is wanted */
+    icai_power_sums columns[]; /* then the digits, and the moments if the covariance is wanted */
 } column_sums;
 
 static int64_t column_sums_length(int64_t width)
 {
-    return (int64_t)((sizeof(column_sums) + (size_t)width * sizeof(icai_power_sums)) /
-                     sizeof(double));
+    size_t each = sizeof(icai_power_sums) + sizeof(column_digits);
+    return (int64_t)((sizeof(column_sums) + (size_t)width * each) / sizeof(double));
+}
+
+static column_digits *digits_in(const column_sums *sums, int64_t width)
+{
+    return (column_digits *)(sums->columns + width);
+}
+
+static ica_type type_of(const icai_rows *rows, int64_t col)
+{
+    return col < rows->table.x.cols ? rows->table.x.type : rows->table.y.type;
+}
+
+/* It stops once it has nothing more to learn, which for most data is after the first few values. */
+static void note_digits(const double *values, int64_t rows, ica_type type, column_digits *seen)
+{
+    constexpr uint64_t last_float32_bit = UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG);
+    constexpr uint64_t bits_of_one = UINT64_C(0x3FF) << (DBL_MANT_DIG - 1);
+    uint64_t in_use = 0, enough = type == ICA_FLOAT32 ? ~bits_of_one : last_float32_bit - 1;
+    for (int64_t at = 0; at < rows && !(in_use & enough); at += ICAI_STRIP / 4)
+        for (int64_t j = 0; j < ICAI_STRIP / 4; j++) {
+            uint64_t bits;
+            memcpy(&bits, &values[at + j], sizeof bits);
+            in_use |= bits;
+        }
+    seen->beyond_float32 += (in_use & (last_float32_bit - 1)) != 0;
+    seen->filling_float32 += (in_use & last_float32_bit) != 0;
+    seen->beyond_dummy += (in_use & ~bits_of_one) != 0;
+}
+
+static bool has_fractional_weight(const icai_rows *rows, const icai_tile *tile)
+{
+    for (int64_t j = 0; rows->table.weights.cols > 0 && j < tile->count; j++) {
+        double weight = tile->weights[j] / rows->weight_factor;
+        if (weight > 0x1p53 || weight != (double)(int64_t)weight)
+            return true;
+    }
+    return false;
 }
 
 static bool sum_tile(const void *shared, const icai_tile *tile)
@@ -142,6 +174,10 @@ static bool sum_tile(const void *shared, const icai_tile *tile)
     kernels->powers(tile->weights, 1, (icai_frame){}, tile->weights, tile->rows, false,
                     &sums->weights);
     kernels->powers(tile->values, width, frame, tile->weights, tile->rows, true, sums->columns);
+    sums->fractional += sums->fractional == 0 && has_fractional_weight(job->rows, tile);
+    for (int64_t col = 0; col < width; col++)
+        note_digits(ICAI_COLUMN(tile->values, col), tile->rows, type_of(job->rows, col),
+                    digits_in(sums, width) + col);
     if (job->covariance)
         icai_add_moments(tile, tile->values, width, frame, tile->weights, true, tile->scratch,
                          tile->sums + column_sums_length(width));
@@ -213,6 +249,36 @@ static icai_mat root_of(icai_call *call, icai_column_stats *stats, double weight
     return icai_scale_rows_cols(call, roots, values, stats->scale);
 }
 
+/* Doubles that use exactly the bits of a float32 were stored as float32 on their way. Others have
+ * usually been through some arithmetic, so they are allowed a few roundings. */
+static double precision_of(ica_type type, column_digits seen)
+{
+    bool single = type == ICA_FLOAT32 || (!seen.beyond_float32 && seen.filling_float32);
+    return single ? FLT_EPSILON : 4 * DBL_EPSILON;
+}
+
+typedef struct column_shape {
+    double third, fourth;
+    double absolute; /* a lower bound on the mean absolute deviation */
+} column_shape;
+
+/* Standardized moments about the mean, from sums about any point near it. */
+static column_shape shape_of(const icai_power_sums *sums, double weight, double spread)
+{
+    double shift = sums->first / weight / spread, square = icai_square(spread);
+    double third = sums->third / weight / square / spread - shift * (3 + shift * shift);
+    double fourth = sums->fourth / weight / square / square;
+    return (column_shape){third, fourth - shift * (4 * third + shift * (6 + shift * shift)),
+                          sums->magnitude / weight / spread - fabs(shift)};
+}
+
+static bool is_suspicious(column_shape shape)
+{
+    return !(shape.fourth <= SUSPICIOUS_FOURTH || shape.absolute >= SUSPICIOUS_DEVIATION) ||
+           (fabs(shape.third) > LOPSIDED &&
+            shape.fourth < icai_square(shape.third) + 1 + NEAR_PEARSON);
+}
+
 static void describe_columns(icai_call *call, const stats_job *job, const column_sums *sums,
                              icai_column_stats *stats)
 {
@@ -231,7 +297,10 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
     icai_mat deviations = stats->deviations = icai_zeros(call, 1, width);
     icai_mat rounding = stats->rounding = icai_zeros(call, 1, width);
     icai_mat fourths = stats->fourths = icai_zeros(call, 1, width);
+    stats->precision = icai_zeros(call, 1, width);
     for (int64_t col = 0; col < width; col++) {
+        column_digits digits = digits_in(sums, width)[col];
+        stats->precision.values[col] = precision_of(type_of(job->rows, col), digits);
         double deviation = spread.values[col] / job->scale.values[col];
         double mean = moments.mean.values[col];
         if (is_constant(deviation, mean)) {
@@ -247,9 +316,10 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
         stats->varying_variables += col < stats->variables;
         stats->varying_criteria += col >= stats->variables;
         deviations.values[col] = deviation;
-        rounding.values[col] = job->precision.values[col] * hypot(1, mean / deviation);
-        fourths.values[col] =
-            sums->columns[col].fourth * sums->weight / icai_square(sums->columns[col].second);
+        rounding.values[col] = stats->precision.values[col] * hypot(1, mean / deviation);
+        column_shape shape = shape_of(&sums->columns[col], sums->weight, spread.values[col]);
+        fourths.values[col] = fmin(shape.fourth, DBL_MAX);
+        stats->suspicious |= digits.beyond_dummy && is_suspicious(shape);
     }
     stats->scale = icai_reciprocals(call, stats->deviations);
     stats->standardized = icai_rescaled(call, &moments, icai_reciprocals(call, spread));
@@ -278,36 +348,20 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
                                     : "");
     icai_column_stats *stats = ICAI_NEW(call, icai_column_stats, 1);
     *stats = (icai_column_stats){.rows = rows,
+                                 .detail = detail,
                                  .variables = rows.table.x.cols,
                                  .criteria = rows.table.y.cols,
                                  .used = (int64_t)sums->used,
                                  .dropped = (int64_t)sums->dropped,
                                  .weight = sums->weight / rows.weight_factor,
                                  .effective = sums->weight * (sums->weight / sums->weights.first)};
-    stats->observations = stats->repeated =
-        job.counts ? fmax(stats->effective, stats->weight) : stats->effective;
+    bool counts = call->options->frequency_weights.integer;
+    stats->observations = counts ? stats->weight : stats->effective;
+    stats->repeated = counts || !sums->fractional ? stats->weight : stats->effective;
     describe_columns(call, &job, sums, stats);
     if (root)
         stats->standardized.root = root_of(call, stats, sums->weight);
     stats->rows.weight_factor *= inverse_binade(1.5 * sums->weight / sums->used);
-    return stats;
-}
-
-icai_column_stats *icai_stats_of_data(icai_call *call, const ica_data *data, bool with_criteria,
-                                      icai_detail detail)
-{
-    icai_rows rows = icai_rows_of_data(call, data, with_criteria);
-    if (with_criteria && rows.table.y.cols == 0)
-        icai_fail(call, ICA_ERR_ARGUMENT, "%s needs criteria, but the data has no y",
-                  call->progress.stage);
-    icai_column_stats *stats = icai_stats_of_rows(call, rows, detail);
-    if (stats->used < 2)
-        icai_fail(call, ICA_ERR_DATA, "x has only 1 row (1 sample)%s, and a fit needs at least 2",
-                  stats->rows.total > 1 ? " that counts" : "");
-    if (stats->varying_variables == 0)
-        icai_fail(call, ICA_ERR_DATA, "x has no variance: every column is constant");
-    if (with_criteria && stats->varying_criteria == 0)
-        icai_fail(call, ICA_ERR_DATA, "y has no variance: every criterion is constant");
     return stats;
 }
 

@@ -11,8 +11,23 @@ typedef enum icai_detail {
     ICAI_COVARIANCE_OR_ROOT /* a root if there are far fewer rows than columns */
 } icai_detail;
 
+/* Rows that a flag names; absent if there are none. */
+typedef struct icai_suspects {
+    int64_t count;      /* only of rows that are left out */
+    icai_mat stretches; /* the first row of each, and its length */
+    icai_mat columns;   /* 1 where they stand out */
+} icai_suspects;
+
+/* The rows outside a fence; there are none if that is NULL. */
+typedef struct icai_outsiders {
+    const icai_fence *fence;
+    int64_t most;     /* a bound on their number */
+    icai_mat columns; /* 1 where they stand out */
+} icai_outsiders;
+
 typedef struct icai_column_stats {
     icai_rows rows;
+    icai_detail detail;
     int64_t variables;
     int64_t criteria;
     int64_t varying_variables;
@@ -21,32 +36,27 @@ typedef struct icai_column_stats {
     int64_t dropped;
     double weight;       /* the sum of the caller's weights */
     double effective;    /* the number of equal rows that would give means as precise */
-    double observations; /* the same, or the sum of the weights if they are counts */
-    double repeated;     /* the same, or the sum of whole weights: the rows that estimates go by */
+    double observations; /* the same, or the sum of frequency weights: the rows that flags go by */
+    double repeated; /* `effective`, or the sum of whole weights: the rows that estimates go by */
 
     /* In the caller's units, and their reciprocals; both 0 for a constant column. */
     icai_mat deviations;
     icai_mat scale;
     icai_moments standardized;
 
-    icai_mat rounding; /* the noise that storing each column has added, in deviations */
-    icai_mat fourths;  /* the mean fourth power of each standardized column */
-} icai_column_stats;
+    icai_mat precision; /* the relative error of each column's values */
+    icai_mat rounding;  /* the noise that this has added, in deviations */
+    icai_mat fourths;   /* the mean fourth power of each standardized column */
 
-/* Whether a variable of variance 1 with this fourth moment owes that variance to one row, or to a
- * few among very many. If k rows hold it equally, the fourth moment is rows / k: 0.51 is just past
- * k = 2, and 0.05 is k = 20. Exponential columns of 100 to 10,000 rows stay under 50. */
-static inline bool icai_is_dominated(double fourth_moment, double rows)
-{
-    return fourth_moment > 0.51 * rows || (fourth_moment > 0.05 * rows && fourth_moment > 50);
-}
+    bool suspicious;        /* a few rows may hold most of some column's variance */
+    bool examined;          /* they have been looked for: see screening.h */
+    icai_suspects outliers; /* left out */
+    icai_suspects dominant; /* kept */
+    icai_outsiders distant; /* kept, and enough to sway a fit unless they are sources' peaks */
+} icai_column_stats;
 
 /* Fails only on bad cells, or if no row counts. */
 icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_detail detail);
-
-/* For a fit: it also needs two rows, and some variance in x and in any y. */
-icai_column_stats *icai_stats_of_data(icai_call *call, const ica_data *data, bool with_criteria,
-                                      icai_detail detail);
 
 /* Each cluster's standardized moments. Without a rule they are those of `stats`, which must then
  * have more than the variances. */

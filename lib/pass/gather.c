@@ -62,6 +62,7 @@ icai_rows icai_hold(icai_call *call, icai_rows *sample)
     held.stored = sample->count;
     held.stored_first = sample->first;
     held.weight_factor = 1;
+    held.fence = nullptr;
     held.fold.count = 0;
     return held;
 }

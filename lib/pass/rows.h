@@ -4,6 +4,7 @@
 
 #include "linalg/matrix.h"
 #include "pass/data.h"
+#include "pass/fence.h"
 #include "pass/fold.h"
 
 /* A sample takes one row, by hash, from each run of `step` rows. So it follows sorted data evenly,
@@ -31,7 +32,8 @@ typedef struct icai_rows {
     int64_t total;
     double weight_factor; /* brings the weights near 1 */
     bool drop_missing;
-    icai_fold fold; /* only on counted rows */
+    const icai_fence *fence; /* unless NULL, rows outside it get weight 0 */
+    icai_fold fold;          /* only on counted rows */
 } icai_rows;
 
 static inline int64_t icai_width(const icai_rows *rows)

@@ -65,6 +65,21 @@ static void patch_unused_rows(icai_tile *tile, int64_t width)
     tile->kernels->patch(tile->values, width, tile->weights, source, tile->rows);
 }
 
+static void mask_outliers(const icai_fence *fence, icai_tile *tile, int64_t width)
+{
+    alignas(ICAI_ALIGNMENT) double distances[ICAI_TILE];
+    icai_fence_distances(fence, tile->kernels, tile->values, tile->rows, distances);
+    int64_t used = tile->used;
+    for (int64_t j = 0; j < tile->count; j++) {
+        if (icai_is_outside(distances[j]) && tile->weights[j] > 0) {
+            tile->weights[j] = 0;
+            tile->used--;
+        }
+    }
+    if (tile->used < used)
+        patch_unused_rows(tile, width);
+}
+
 bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t table_first,
                     icai_tile *tile, icai_bad_cell *bad)
 {
@@ -98,6 +113,8 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
         scale_and_count_weights(tile, rows->weight_factor);
     if (tile->used < tile->rows)
         patch_unused_rows(tile, icai_width(rows));
+    if (rows->fence && tile->used > 0)
+        mask_outliers(rows->fence, tile, icai_width(rows));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "core/view.h"
 #include "linalg/dense.h"
 #include "model/affine.h"
+#include "stages/previous.h"
 
 #include <math.h>
 
@@ -18,10 +19,34 @@ icai_mat icai_units(icai_call *call, const icai_column_stats *stats, bool standa
     return units;
 }
 
+/* A stage that was given no criteria has marks for x alone. */
+static icai_mat marks_for(icai_call *call, const ica_model *draft, icai_mat columns)
+{
+    int64_t lacking = draft->variables + draft->criteria - columns.cols;
+    return columns.values ? icai_side_by_side(call, columns, icai_zeros(call, 1, lacking))
+                          : columns;
+}
+
 void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_stats *stats)
 {
+    const icai_fence *fence = stats->rows.fence;
     draft->rows = icai_scalar(call, (double)stats->used);
     draft->dropped_rows = icai_scalar(call, (double)stats->dropped);
+    draft->outliers = icai_scalar(call, (double)stats->outliers.count);
+    draft->outlier_rows = stats->outliers.stretches;
+    /* Under its base's fence, a rotation has no marks of its own. */
+    if (!fence || stats->outliers.columns.values)
+        draft->outlier_columns = marks_for(call, draft, stats->outliers.columns);
+    draft->dominant_rows = stats->dominant.stretches;
+    draft->dominant_columns = marks_for(call, draft, stats->dominant.columns);
+    draft->fence_center = fence ? fence->center : ICAI_NONE;
+    draft->fence_factors = fence ? fence->factors : ICAI_NONE;
+    draft->fence_spared = fence && fence->spared.rows > 0 ? fence->spared : ICAI_NONE;
+    uint32_t flags = (fence ? ICA_FLAG_OUTLIERS : 0) |
+                     (stats->dominant.stretches.values ? ICA_FLAG_DOMINANT_ROW : 0);
+    for (icai_cluster *own = draft->clusters; own < draft->clusters + draft->cluster_count; own++)
+        own->flags = icai_scalar(
+            call, (icai_flags(own) & ~(ICA_FLAG_OUTLIERS | ICA_FLAG_DOMINANT_ROW)) | flags);
 }
 
 ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const char *projection,
@@ -32,11 +57,8 @@ ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const
     draft->scale = units;
     icai_record_settings(call, draft, projection);
     icai_store_row_counts(call, draft, stats);
-    bool dominated = icai_is_dominated(icai_largest_magnitude(stats->fourths), stats->effective);
-    for (int64_t c = 0; c < clusters; c++) {
-        icai_flag(call, &draft->clusters[c], dominated ? ICA_FLAG_DOMINANT_ROW : 0);
+    for (int64_t c = 0; c < clusters; c++)
         draft->clusters[c].size = icai_scalar(call, stats->weight);
-    }
     return draft;
 }
 
@@ -135,14 +157,20 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
                           ? explained_shares(call, draft, local, covariances, variables, criteria)
                           : explained_shares(call, draft, local, covariances, 0, variables);
     bool arrange = sources != ICAI_WHITE_IN_ORDER;
-    const int64_t *order =
-        icai_descending_order(call, arrange ? shares : icai_zeros(call, 1, count));
-    icai_mat signs = icai_filled(call, 1, count, 1);
+    icai_mat ranks = arrange ? icai_copy(call, shares) : icai_zeros(call, 1, count),
+             own_signs = icai_filled(call, 1, count, 1);
+    for (int64_t n = 0; arrange && n < count; n++)
+        own_signs.values[n] = sign_of_largest(icai_row(patterns, n));
+    icai_mat previous =
+        icai_previous_components(call, local->part.cluster, local->moments, local->scale, map);
+    if (previous.values)
+        icai_match_previous(call, previous, ranks, own_signs);
+    const int64_t *order = icai_descending_order(call, ranks);
+    icai_mat signs = icai_zeros(call, 1, count);
     cluster->explained_variance = icai_zeros(call, 1, count);
     cluster->deviations = icai_zeros(call, 1, count);
     for (int64_t n = 0; n < count; n++) {
-        if (arrange)
-            signs.values[n] = sign_of_largest(icai_row(patterns, order[n]));
+        signs.values[n] = own_signs.values[order[n]];
         cluster->explained_variance.values[n] = shares.values[order[n]];
         cluster->deviations.values[n] = icai_length(icai_row(patterns, order[n]));
     }

@@ -3,7 +3,7 @@
 #define ICAI_COMPONENTS_H
 
 #include "model/flags.h"
-#include "pass/column_stats.h"
+#include "pass/screening.h"
 #include "stages/stage.h"
 
 /* One cluster's rows, and their moments for r = (row - mean) scale. A map takes r, or its part that
@@ -30,6 +30,7 @@ icai_mat icai_units(icai_call *call, const icai_column_stats *stats, bool standa
 ica_model *icai_new_draft(icai_call *call, const icai_column_stats *stats, const char *projection,
                           int64_t clusters, icai_mat units);
 
+/* Records how many rows were used, and names and flags any suspects, in place of earlier ones. */
 void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_stats *stats);
 
 /* The context's own copy of a matrix option, which must have this shape. */

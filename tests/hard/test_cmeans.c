@@ -126,7 +126,7 @@ TEST(huge_outlier)
 {
     FOR_SEEDS (seed) {
         planted data = blobs(seed);
-        assert_partitioned_or_flagged(with_cell(data.x, 1e6), data.labels, ICA_FLAG_DOMINANT_ROW);
+        assert_partitioned_or_flagged(with_cell(data.x, 1e6), data.labels, ICA_FLAG_OUTLIERS);
     }
 }
 

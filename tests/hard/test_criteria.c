@@ -157,8 +157,8 @@ TEST(one_wild_row_does_not_spoil_a_fit_in_silence)
         planted data = plan->plant(10, ROWS);
         const ica_model *model = follow(plan, data_of(with_cell(data.x, 1e6), data.y, NONE));
         const ica_model *clean = follow(plan, data_of(data.x, data.y, NONE));
-        assert_false(ica_model_flags(clean) & ICA_FLAG_DOMINANT_ROW);
-        assert_flags(model, ica_model_flags(model) | ICA_FLAG_DOMINANT_ROW);
+        assert_false(ica_model_flags(clean) & ICA_FLAG_OUTLIERS);
+        assert_flags(model, ica_model_flags(model) | ICA_FLAG_OUTLIERS);
     }
 }
 
@@ -210,7 +210,7 @@ TEST(a_glitch_that_lasts_a_few_rows_is_flagged_by_every_stage)
             assign(rows_of(data.x, 100, length), filled(length, data.x.cols, 1e5));
             set_options("max_iter=50 cluster_max_iter=50 cluster_restarts=2");
             const ica_model *model = follow(plan, data_of(data.x, data.y, NONE));
-            assert_flags(model, ica_model_flags(model) | ICA_FLAG_DOMINANT_ROW);
+            assert_flags(model, ica_model_flags(model) | ICA_FLAG_OUTLIERS);
         }
     }
 }

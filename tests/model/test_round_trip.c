@@ -48,6 +48,21 @@ TEST(every_array_of_every_kind_of_model_returns_bit_for_bit)
     ica_model *released;
     assert_ok(ica_model_load(context(), TEST_DIR "/format1.ica", &released));
     assert_returns(owned(released), two_distant_regimes(1, 20), arrays_seen);
+    reset_options();
+    set_text("components", "mle");
+    planted noisy = mixture(1, 300, "LLUG");
+    assert_returns(fast_ica(noisy.x), noisy, arrays_seen);
+    /* A source's peaks, and beside them fill values that are left out or kept. */
+    planted faulty = mixture(1, 1000, "LLU");
+    assign(rows_of(faulty.x, 0, 9),
+           product(scaled(columns_of(rows_of(faulty.sources, 0, 9), 0, 1), 1000),
+                   transposed(columns_of(faulty.mixing, 0, 1))));
+    assign(rows_of(faulty.x, 500, 9), filled(9, 3, 200));
+    for (int keep = 0; keep < 2; keep++) {
+        reset_options();
+        set_options(keep ? "outliers=keep max_iter=1" : "");
+        assert_returns(fast_ica(faulty.x), faulty, arrays_seen);
+    }
     for (int64_t i = 0; ica_array_at(i); i++) {
         describe("no model had the array %s", ica_array_at(i)->name);
         assert_at_least(arrays_seen[i], 1);

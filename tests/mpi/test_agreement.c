@@ -24,7 +24,7 @@ static void assert_together_as_alone(const recipe *plan, planted whole, const do
     const ica_model *together = follow_together(plan, shard_of(whole, shares), NONE);
     assert_model_near(together, alone, tolerance);
     assert_flags(together, ica_model_flags(alone));
-    assert_near(value_of(together, 0, "rows"), whole.x.rows, 0);
+    assert_near(value_of(together, 0, "rows") + value_of(alone, 0, "outliers"), whole.x.rows, 0);
 }
 
 TEST(uneven_shards_give_the_model_of_one_process)
@@ -38,6 +38,18 @@ TEST(so_do_they_when_the_starts_run_on_a_sample)
     FOR_RECIPES (plan)
         if (plan->rotation)
             assert_together_as_alone(plan, plan->plant(2, 20011), uneven);
+}
+
+TEST(faults_are_left_out_and_named_across_the_shards)
+{
+    FOR_RECIPES (plan) {
+        planted data = plan->plant(1, 1201);
+        assign(rows_of(data.x, 350, 60), filled(60, data.x.cols, -9999));
+        assert_together_as_alone(plan, data, uneven);
+        matrix stretch =
+            array_of(follow_together(plan, shard_of(data, uneven), NONE), 0, "outlier_rows");
+        assert_matrix_near(stretch, side_by_side(filled(1, 1, 350), filled(1, 1, 60)), 0);
+    }
 }
 
 TEST(the_first_or_the_last_shard_may_be_empty)
@@ -200,6 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LISTED(uneven_shards_give_the_model_of_one_process),
         LISTED(so_do_they_when_the_starts_run_on_a_sample),
+        LISTED(faults_are_left_out_and_named_across_the_shards),
         LISTED(the_first_or_the_last_shard_may_be_empty),
         LISTED(each_process_may_see_one_cluster_only),
         LISTED(weights_dropped_rows_and_starts_are_sharded_like_the_rows),

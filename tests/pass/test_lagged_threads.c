@@ -1,7 +1,7 @@
 /* Lagged covariances against a plain loop, wherever tiles, batches, threads and ranks cut the rows.
  */
 #include "core/run.h"
-#include "pass/column_stats.h"
+#include "pass/screening.h"
 #include "pass/lagged.h"
 #include "support.h"
 

@@ -12,10 +12,14 @@ TEST(integer_weights_equal_repeated_rows)
         planted data = plan->plant(1, ROWS);
         matrix counts = random_counts(&random, ROWS, 0, 3);
         set_options(TIGHT);
+        const ica_model *relative = follow(plan, data_of(data.x, data.y, counts));
+        set_text("frequency_weights", "on");
         const ica_data *repeated =
             data_of(repeated_rows(data.x, counts), repeated_rows(data.y, counts), NONE);
-        assert_model_near(follow(plan, data_of(data.x, data.y, counts)), follow(plan, repeated),
-                          1e-7);
+        const ica_model *expected = follow(plan, repeated);
+        assert_model_near(follow(plan, data_of(data.x, data.y, counts)), expected, 1e-7);
+        /* Otherwise the BIC goes by the effective rows, but the estimates are still these. */
+        assert_matrix_near(array_of(relative, 0, "mixing"), array_of(expected, 0, "mixing"), 1e-6);
     }
 }
 
@@ -154,7 +158,35 @@ TEST(a_table_of_counts_raises_no_more_flags_than_its_rows_would)
     FOR_CELLS (patterns, row, bit)
         *at(patterns, row, bit) = (double)(row >> bit & 1);
     matrix x = product(patterns, random_mixing(&random, 4, 4));
-    assert_flags(rotate(ica_fastica, data_of(x, NONE, filled(16, 1, 250)), NULL), 0);
+    const ica_data *table = data_of(x, NONE, filled(16, 1, 250));
+    assert_flags(rotate(ica_fastica, table, NULL), ICA_FLAG_FEW_ROWS | ICA_FLAG_GAUSSIAN);
+    set_text("frequency_weights", "on");
+    assert_flags(rotate(ica_fastica, table, NULL), 0);
+}
+
+TEST(the_unit_of_the_weights_changes_no_flag)
+{
+    static const double units[] = {1e-3, 1, 1000};
+    generator random = {8};
+    matrix x = random_normals(&random, 300, 5), weights = random_counts(&random, 300, 500, 3000);
+    for (int i = 0; i < COUNT(units); i++)
+        assert_flags(rotate(ica_fastica, data_of(x, NONE, scaled(weights, units[i])), NULL),
+                     ICA_FLAG_GAUSSIAN);
+}
+
+TEST(the_rank_of_former_floats_does_not_rest_on_the_first_rows)
+{
+    matrix x = copy_of(as_float32(plus(tall_mixture(9, 3000, "LLL", 6).x, filled(1, 1, 1000))));
+    matrix late = stacked(zeros(500, 1), filled(2500, 1, 1));
+    assert_near(value_of(project(ica_whiten, data_of(x, NONE, late)), 0, "rank"), 3, 0);
+
+    /* These are true doubles, with a faint fourth source, after a stretch that was float32. */
+    generator random = {9};
+    matrix precise = plus(tall_mixture(9, 3000, "LLL", 6).x, filled(1, 1, 1000));
+    assign(columns_of(precise, 0, 1),
+           plus(columns_of(precise, 0, 1), scaled(random_normals(&random, 3000, 1), 5e-5)));
+    assign(rows_of(precise, 0, 500), rows_of(x, 0, 500));
+    assert_at_least(value_of(project(ica_whiten, data_of(precise, NONE, NONE)), 0, "rank"), 4);
 }
 
 int main(void)
@@ -167,6 +199,8 @@ int main(void)
         LISTED(the_first_bad_cell_is_named),
         LISTED(data_with_no_usable_rows_is_refused),
         LISTED(a_table_of_counts_raises_no_more_flags_than_its_rows_would),
+        LISTED(the_unit_of_the_weights_changes_no_flag),
+        LISTED(the_rank_of_former_floats_does_not_rest_on_the_first_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,10 +148,10 @@ TEST(one_row_that_makes_a_direction_is_flagged)
 {
     matrix x = mixture(3, 2000, "LLU").x;
     *at(x, 1234, 1) = 1e3;
-    assert_raised(fast_ica(x), ICA_FLAG_DOMINANT_ROW);
+    assert_raised(fast_ica(x), ICA_FLAG_OUTLIERS);
 
     assert_raised(rotate(ica_fastica, data_of(x, NONE, filled(2000, 1, 30)), NULL),
-                  ICA_FLAG_DOMINANT_ROW);
+                  ICA_FLAG_OUTLIERS);
 
     matrix weights = filled(2000, 1, 1);
     *at(weights, 1234, 0) = 1e-12;

@@ -38,6 +38,18 @@ TEST(also_with_weights_masked_rows_and_dropped_rows)
     }
 }
 
+TEST(also_with_faults_to_leave_out)
+{
+    FOR_RECIPES (plan) {
+        planted data = plan->plant(1, 1201);
+        assign(rows_of(data.x, 420, 60), filled(60, data.x.cols, -9999));
+        set_options("cluster_restarts=3");
+        assert_streams_like_memory(plan, data, NONE);
+        assert_near(value_of(follow_reader(plan, new_reader(data.x, data.y, NONE)), 0, "outliers"),
+                    60, 0);
+    }
+}
+
 TEST(also_when_the_starts_run_on_a_sample)
 {
     FOR_RECIPES (plan) {
@@ -82,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LISTED(a_streamed_fit_equals_the_fit_in_memory),
         LISTED(also_with_weights_masked_rows_and_dropped_rows),
+        LISTED(also_with_faults_to_leave_out),
         LISTED(also_when_the_starts_run_on_a_sample),
         LISTED(the_size_of_the_blocks_changes_no_bit),
         LISTED(a_reader_of_floats_equals_a_view_of_floats),

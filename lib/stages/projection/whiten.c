@@ -113,8 +113,7 @@ ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
 
 static ica_model *draft_whitening(icai_call *call, const void *data)
 {
-    return icai_draft_whitening(call,
-                                icai_stats_of_data(call, data, false, ICAI_COVARIANCE_OR_ROOT));
+    return icai_draft_whitening(call, icai_stats_of_mixture(call, data, ICAI_COVARIANCE_OR_ROOT));
 }
 
 ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)

@@ -1,6 +1,7 @@
 #include "stages/rotation/autocorrelation.h"
 
 #include "linalg/dense.h"
+#include "pass/lagged.h"
 
 #include <math.h>
 
@@ -16,6 +17,12 @@ constexpr double SLIGHT_CORRELATION = 0.3;
 /* Over 1 - correlation. A first-order autoregression needs 0.5; the rest allows for narrow bands.
  */
 constexpr double INFLATION_ALLOWANCE = 32;
+
+/* Lags grow by an eighth, from 8 to this. Rows beyond the second number add little precision. */
+enum { LONGEST_LAG = 256, MOST_LAGS = 48, ROWS_FOR_LAGS = 8192 };
+
+/* The correlations have died out if the longer half of the lags adds under this share. */
+constexpr double DIED_OUT = 0.05;
 
 /* The long-run variance is the mean power of the slowest cosines, of 1, 2, ... half-cycles over all
  * the rows. Bins of rows resolve them to within 2%. */
@@ -177,22 +184,62 @@ static double inflation_of(icai_call *call, binned *sums, icai_mat cosines, doub
     return long_run * whole_weight / independent;
 }
 
+static icai_mat inflation_by_cosines(icai_call *call, icai_signal *signal, icai_mat w)
+{
+    projection job = projection_of(call, signal, w);
+    icai_signal_pass pass = {add_to_bins, &job, w.rows * (int64_t)(sizeof(binned) / sizeof(double)),
+                             .scratch = 1 + w.rows, .work = w.rows * (2 * job.inputs + 64)};
+    binned *sums = (binned *)icai_run_signal_pass(call, signal, &pass);
+    icai_mat cosines = slowest_cosines(call), inflation = icai_zeros(call, 1, w.rows);
+    for (int64_t i = 0; i < w.rows; i++)
+        inflation.values[i] = fmax(1, inflation_of(call, &sums[i], cosines, signal->weight));
+    return inflation;
+}
+
+/* For a Gaussian process, it is the sum over all lags of the correlation's fourth power. This gives
+ * 0 for an output whose correlations outlast the lags. */
+static icai_mat inflation_by_lags(icai_call *call, const icai_signal *signal, icai_mat w)
+{
+    int64_t lags[MOST_LAGS] = {}, count = 1,
+            longest = icai_min(LONGEST_LAG, signal->part.rows->total / 4);
+    for (; lags[count - 1] < longest; count++)
+        lags[count] = lags[count - 1] + icai_max(1, lags[count - 1] / 8);
+    icai_mat covariances = icai_lagged_covariances(
+        call, signal, w, (icai_lag_spec){lags, count, true, ROWS_FOR_LAGS, ICA_FLOAT32});
+    icai_mat inflation = icai_zeros(call, 1, w.rows);
+    for (int64_t i = 0; i < w.rows; i++) {
+        double all = 1, late = 0;
+        for (int64_t k = 1; k < count; k++) {
+            double correlation = ICAI_AT(covariances, k, i) / ICAI_AT(covariances, 0, i);
+            double part =
+                2 * (double)(lags[k] - lags[k - 1]) * icai_square(icai_square(correlation));
+            all += part;
+            late += 2 * lags[k] > longest ? part : 0;
+        }
+        inflation.values[i] = late < DIED_OUT * all ? all : 0;
+    }
+    return inflation;
+}
+
 void icai_measure_inflation(icai_call *call, icai_signal *signal, icai_mat w, icai_mat marks,
                             icai_mat inflation)
 {
-    int64_t *slow = ICAI_NEW(call, int64_t, w.rows), count = 0;
+    int64_t *slow = ICAI_NEW(call, int64_t, w.rows), count = 0, left = 0;
     for (int64_t i = 0; i < w.rows; i++)
         if (marks.values[i] > 0 && inflation.values[i] > 1)
             slow[count++] = i;
     if (count == 0)
         return;
-    projection job = projection_of(call, signal, icai_rows_in_order(call, w, slow, count));
-    icai_signal_pass pass = {add_to_bins, &job, count * (int64_t)(sizeof(binned) / sizeof(double)),
-                             .scratch = 1 + count, .work = count * (2 * job.inputs + 64)};
-    icai_mat cosines = slowest_cosines(call);
-    binned *sums = (binned *)icai_run_signal_pass(call, signal, &pass);
-    for (int64_t k = 0; k < count; k++)
-        inflation.values[slow[k]] =
-            fmin(inflation.values[slow[k]],
-                 fmax(1, inflation_of(call, &sums[k], cosines, signal->weight)));
+    icai_mat found = inflation_by_lags(call, signal, icai_rows_in_order(call, w, slow, count));
+    for (int64_t k = 0; k < count; k++) {
+        if (found.values[k] > 0)
+            inflation.values[slow[k]] = found.values[k];
+        else
+            slow[left++] = slow[k];
+    }
+    if (left == 0)
+        return;
+    found = inflation_by_cosines(call, signal, icai_rows_in_order(call, w, slow, left));
+    for (int64_t k = 0; k < left; k++)
+        inflation.values[slow[k]] = found.values[k];
 }

@@ -8,7 +8,7 @@
 /* From a few tiles: a generous bound for each row of `w`, or 1 if it shows no autocorrelation. */
 icai_mat icai_bound_inflation(icai_call *call, icai_signal *signal, icai_mat w);
 
-/* Lowers the bounds of the marked outputs to what all the rows show. */
+/* Replaces the bounds of the marked outputs by measurements. */
 void icai_measure_inflation(icai_call *call, icai_signal *signal, icai_mat w, icai_mat marks,
                             icai_mat inflation);
 

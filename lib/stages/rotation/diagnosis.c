@@ -4,12 +4,26 @@
  * from 10 and 0.97 from 30. */
 enum { LEAST_ROWS_EACH = 10 };
 
+/* An output whose variance is half owed to a few rows has a mean log cosh near 0.22, and a fourth
+ * moment above this if they are under a fortieth of the rows. Laplace's are 0.34 and 6. */
+constexpr double SUSPICIOUS_LOGCOSH = 0.27;
+constexpr double SUSPICIOUS_FOURTH = 10;
+
 /* Of the largest residual. The outputs under it only follow the others. */
 constexpr double UNSETTLED = 0.1;
 
 static icai_mat in_order(icai_call *call, icai_mat vector, const int64_t *order)
 {
     return icai_entries_in_order(call, vector, order, vector.cols);
+}
+
+bool icai_hints_at_faults(const icai_solution *solution)
+{
+    for (int64_t n = 0; n < solution->w.rows; n++)
+        if (solution->outputs.logcosh.values[n] < SUSPICIOUS_LOGCOSH &&
+            solution->outputs.fourth.values[n] > SUSPICIOUS_FOURTH)
+            return true;
+    return false;
 }
 
 static icai_mat unsettled(icai_call *call, icai_mat residuals)
@@ -45,9 +59,6 @@ void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const 
     flags |= solution->converged ? 0 : ICA_FLAG_NOT_CONVERGED;
     flags |= rows < (double)(LEAST_ROWS_EACH * count) ? ICA_FLAG_FEW_ROWS : 0;
     flags |= icai_sum(cluster->gaussian_like) >= 2 ? ICA_FLAG_GAUSSIAN : 0;
-    /* A mistyped row is one row, whatever it weighs. */
-    bool dominated = icai_is_dominated(icai_largest_magnitude(fourth), size * stats->effective);
-    flags |= dominated ? ICA_FLAG_DOMINANT_ROW : 0;
     flags |= icai_sum(cluster->unsuited) > 0 ? ICA_FLAG_UNSUITED_NONLINEARITY : 0;
     icai_flag(call, cluster, flags);
 }

@@ -1,12 +1,15 @@
 #include "stages/rotation/rotation.h"
 
 #include "model/affine.h"
+#include "model/outliers.h"
+#include "stages/previous.h"
 #include "stages/projection/regression.h"
 #include "stages/projection/whiten.h"
 #include "stages/rank.h"
 #include "stages/rotation/consensus.h"
 #include "stages/rotation/diagnosis.h"
 #include "stages/rotation/finish.h"
+#include "stages/rotation/influence.h"
 #include "stages/rotation/pursuit.h"
 #include "stages/rotation/search.h"
 #include "stages/rotation/stable_order.h"
@@ -62,15 +65,31 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
         still.converged = true;
         return still;
     }
-    return icai_solve_signal(
-        call, &job->method, signal, icai_given_start(call, job->draft, components),
-        icai_int_or(&call->options->max_iter, job->method.limit), share, observations);
+    icai_mat start = icai_given_start(call, job->draft, components);
+    if (!start.values && call->options->restarts.integer == 1 && components == cluster->mixing.cols)
+        start = icai_previous_rotation(call, signal.part.cluster, cluster);
+    return icai_solve_signal(call, &job->method, signal, start,
+                             icai_int_or(&call->options->max_iter, job->method.limit), share,
+                             observations);
+}
+
+/* Whether too few rows have left their mark on the projection itself. A square whitening has none,
+ * since it is made white again on the rotation's rows. */
+static bool projection_had_few_rows(const ica_model *draft, const icai_cluster *cluster)
+{
+    if (!draft->rows.values || !draft->rank.values ||
+        (draft->criteria == 0 && cluster->unmixing.rows == draft->variables))
+        return false;
+    return *draft->rows.values <
+           ICAI_LEAST_ROWS_PER_COLUMN * (*draft->rank.values + (double)draft->criteria);
 }
 
 /* What an earlier rotation said of its own components no longer holds. */
 static void forget_rotation(icai_call *call, const ica_model *draft, icai_cluster *cluster)
 {
     uint32_t stale = ICA_FLAG_GAUSSIAN | ICA_FLAG_UNSUITED_NONLINEARITY;
+    if (!projection_had_few_rows(draft, cluster))
+        stale |= ICA_FLAG_FEW_ROWS;
     if (!draft->projection_converged.values || *draft->projection_converged.values != 0)
         stale |= ICA_FLAG_NOT_CONVERGED;
     cluster->flags = icai_scalar(call, icai_flags(cluster) & ~stale);
@@ -86,7 +105,7 @@ icai_signal icai_signal_to_rotate(icai_call *call, const icai_rotating *job,
     icai_mat scale = icai_col_range(local->scale, 0, unmixing.cols);
     icai_mat whitener = icai_scale_rows_cols(
         call, ICAI_NONE, unmixing, icai_col_range(job->stats->deviations, 0, unmixing.cols));
-    if (!job->already_white)
+    if (job->base)
         whitener = icai_whitened(call, local, whitener, 0);
     forget_rotation(call, job->draft, cluster);
     icai_flag(call, cluster, whitener.rows < unmixing.rows ? ICA_FLAG_FEWER_COMPONENTS : 0);
@@ -115,15 +134,30 @@ icai_arrangement icai_store_rotation(icai_call *call, const icai_rotating *job,
                                         job->stats->effective * local->moments->size);
     icai_finish_rotation(call, &job->method, solution, &stored, observations_of(job, &stored),
                          sorted, cluster);
+    job->stats->suspicious |= icai_hints_at_faults(solution);
     if (icai_has_pursuit(job->draft, cluster))
         icai_fit_pursuit(call, local, call->options->degree.integer, cluster);
     return sorted;
 }
 
+static icai_structure structure_of(const ica_model *base)
+{
+    return base && (base->cluster_count > 1 || base->criteria > 0) ? ICAI_GROUPS : ICAI_SOURCES;
+}
+
+static void draft_base(icai_call *call, icai_rotating *job)
+{
+    job->draft = job->base ? icai_redraft(call, job->base) : icai_draft_whitening(call, job->stats);
+    job->draft->log_likelihood = job->draft->rejected_rows = job->draft->rejection_threshold =
+        ICAI_NONE;
+    if (icai_predicts(job->draft))
+        job->draft->kind = call->options->degree.integer > 1 ? ICAI_PURSUIT : ICAI_REGRESSION;
+}
+
 icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica_data *data,
                                   const ica_model *base)
 {
-    icai_rotating job = {method, .already_white = !base};
+    icai_rotating job = {method, .base = base};
     if (base)
         icai_require_columns(call, base, data, base->kind == ICAI_RESIDUAL);
     bool with_criteria = base && base->criteria > 0 && data->table.y.cols > 0;
@@ -131,27 +165,61 @@ icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
-    job.stats = icai_stats_of_data(call, data, with_criteria,
-                                   base && base->cluster_count > 1 ? ICAI_VARIANCES
-                                                                   : ICAI_COVARIANCE_OR_ROOT);
-    job.draft = base ? icai_redraft(call, base) : icai_draft_whitening(call, job.stats);
-    job.draft->log_likelihood = job.draft->rejected_rows = job.draft->rejection_threshold =
-        ICAI_NONE;
-    if (icai_predicts(job.draft))
-        job.draft->kind = call->options->degree.integer > 1 ? ICAI_PURSUIT : ICAI_REGRESSION;
+    job.stats = icai_screened_stats(call, icai_rows_of_data(call, data, with_criteria),
+                                    base && base->cluster_count > 1 ? ICAI_VARIANCES
+                                                                    : ICAI_COVARIANCE_OR_ROOT,
+                                    structure_of(base), base ? icai_fence_of(call, base) : nullptr);
+    draft_base(call, &job);
     return job;
+}
+
+/* Solving without the distant rows settles what their shape left in doubt. */
+static void weigh_distant_rows(icai_call *call, const icai_rotating *job)
+{
+    icai_column_stats *stats = job->stats;
+    const icai_cluster *cluster = job->draft->clusters;
+    if (!stats->distant.fence || job->draft->cluster_count > 1 ||
+        (icai_flags(cluster) & ICA_FLAG_NOT_CONVERGED))
+        return;
+    icai_mark mark = icai_here(call);
+    icai_influence influence = icai_influence_of_distant_rows(
+        call, &job->method, cluster, stats, icai_stats_inside(call, stats, stats->distant.fence));
+    icai_rewind(call, mark);
+    if (influence == ICAI_UNMOVED)
+        stats->dominant = (icai_suspects){};
+    if (influence == ICAI_MOVED && !stats->dominant.stretches.values)
+        stats->dominant = icai_name_rows(call, stats, stats->distant);
+}
+
+bool icai_restart_without_faults(icai_call *call, icai_rotating *job)
+{
+    /* Clusters and regressions stay as they are, so the rows that they used stay too. */
+    icai_column_stats *before = job->stats;
+    if (!before->suspicious || structure_of(job->base) != ICAI_SOURCES)
+        return false;
+    job->stats = icai_reexamine(call, before, ICAI_SOURCES, true);
+    if (job->stats == before) {
+        weigh_distant_rows(call, job);
+        return false;
+    }
+    draft_base(call, job);
+    return true;
 }
 
 ica_model *icai_end_rotation(icai_call *call, const icai_rotating *job)
 {
     icai_column_stats *stats = job->stats;
     ica_model *draft = job->draft;
+    if (stats->suspicious)
+        icai_reexamine(call, stats, structure_of(job->base), false);
     draft->rotation = call->progress.stage;
     draft->release = ica_version();
     icai_record_settings(call, draft, draft->rotation);
     draft->unknown = (icai_unknown_arrays){};
     draft->metadata_count = 0;
     draft->r2 = ICAI_NONE;
+    if (draft->kind == ICAI_PURSUIT)
+        draft->held_out_r2 = ICAI_NONE;
     icai_store_row_counts(call, draft, stats);
     if (icai_predicts(draft) && stats->criteria > 0)
         icai_store_r2(call, draft, stats);
@@ -175,26 +243,33 @@ static icai_solution solve_as_asked(icai_call *call, const icai_rotating *job,
                : icai_solve_cluster(call, job, cluster, *signal);
 }
 
+static void rotate_clusters(icai_call *call, icai_rotating *job)
+{
+    icai_column_stats *stats = job->stats;
+    const icai_rule *rule = icai_rule_of(call, job->draft, stats->criteria > 0);
+    const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
+    for (int64_t c = 0, count = job->draft->cluster_count; c < count; c++) {
+        call->progress.cluster = c;
+        icai_cluster *cluster = &job->draft->clusters[c];
+        icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
+        icai_signal signal = icai_signal_to_rotate(call, job, &local, cluster);
+        icai_solution solution = solve_as_asked(call, job, cluster, &signal);
+        if (job->refinement.run)
+            job->refinement.run(call, job, &local, signal, solution);
+        else
+            icai_store_rotation(call, job, &local, signal.whitener, &solution, cluster);
+    }
+}
+
 static ica_model *draft_rotation(icai_call *call, const void *arguments)
 {
     const request *asked = arguments;
     icai_rotating job =
         icai_begin_rotation(call, asked->choose(call->options), asked->data, asked->base);
     job.refinement = asked->refinement;
-    icai_column_stats *stats = job.stats;
-    const icai_rule *rule = icai_rule_of(call, job.draft, stats->criteria > 0);
-    const icai_moments *moments = icai_moments_by_rule(call, stats, rule);
-    for (int64_t c = 0, count = job.draft->cluster_count; c < count; c++) {
-        call->progress.cluster = c;
-        icai_cluster *cluster = &job.draft->clusters[c];
-        icai_local local = {{&stats->rows, rule, c}, &moments[c], stats->scale};
-        icai_signal signal = icai_signal_to_rotate(call, &job, &local, cluster);
-        icai_solution solution = solve_as_asked(call, &job, cluster, &signal);
-        if (job.refinement.run)
-            job.refinement.run(call, &job, &local, signal, solution);
-        else
-            icai_store_rotation(call, &job, &local, signal.whitener, &solution, cluster);
-    }
+    do
+        rotate_clusters(call, &job);
+    while (icai_restart_without_faults(call, &job));
     return icai_end_rotation(call, &job);
 }
 

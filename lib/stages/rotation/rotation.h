@@ -34,7 +34,7 @@ typedef struct icai_rotating {
     icai_method method;
     icai_column_stats *stats;
     ica_model *draft;
-    bool already_white; /* the base was fitted just now, on these very moments */
+    const ica_model *base; /* NULL if the draft is whitened here, on these very moments */
     icai_refinement refinement;
 } icai_rotating;
 
@@ -53,6 +53,10 @@ icai_solution icai_solve_cluster(icai_call *call, const icai_rotating *job,
 icai_arrangement icai_store_rotation(icai_call *call, const icai_rotating *job,
                                      const icai_local *local, icai_mat whitener,
                                      const icai_solution *solution, icai_cluster *cluster);
+
+/* After all the clusters are stored: whether the outputs have shown faulty rows that the columns
+ * hid. If so the job has new statistics without them and a new draft, to be rotated again. */
+bool icai_restart_without_faults(icai_call *call, icai_rotating *job);
 
 /* Completes the draft, and returns it. */
 ica_model *icai_end_rotation(icai_call *call, const icai_rotating *job);

@@ -144,12 +144,13 @@ bool icai_correct_by_skew(icai_call *call, const icai_method *method, icai_signa
         return false;
 
     /* The sources are a stationary point too, so the method usually settles beside them. If it
-     * leaves them again, they are kept and only evaluated, which reports them as not converged. */
+     * leaves them again, they are kept and only evaluated: the third moments have settled them. */
     solve_from(call, method, signal, goal, outputs.all, solution);
     if (light_outputs_of(call, signal, solution).dependence >=
         outputs.dependence + SLIGHT_DEPENDENCE) {
         goal.limit = solution->iterations;
         solve_from(call, method, signal, goal, outputs.all, solution);
+        solution->converged = goal.tolerance > 0;
     }
     return true;
 }

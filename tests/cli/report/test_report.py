@@ -31,3 +31,14 @@ def test_warnings_name_the_components(sources):
     np.savetxt("gaussian.txt", sources * [1, 2, 9])
     assert "No warnings." in run("fit mixed.csv").stdout
     assert re.search(r"Warnings.*Gaussian.*IC2,\s+IC3", run("fit gaussian.txt").stdout, re.DOTALL)
+
+
+def test_warnings_name_the_rows_and_columns_of_outliers(sources):
+    sources[[4, 5, 6, 99], 1] = 5000
+    np.savetxt("faulty.csv", sources, delimiter=",", header="a,b,c")
+    report = " ".join(run("fit faulty.csv").stdout.split())
+    assert "2996 rows, 3 variables; 4 more left out as outliers" in report
+    assert "(data rows 5-7, 100) (in b)" in report
+    sources[200:220:2, 1] = 5000
+    np.savetxt("faulty.csv", sources, delimiter=",", header="a,b,c")
+    assert "209, 211 and 4 more)" in " ".join(run("fit faulty.csv").stdout.split())

@@ -49,6 +49,18 @@ TEST(noise_scores_nothing_on_held_out_rows)
     assert_true(ica_model_flags(model) & ICA_FLAG_ONE_CLUSTER_FITS);
 }
 
+TEST(a_rotation_keeps_the_scores_unless_it_changes_the_predictions)
+{
+    planted data = two_distant_regimes(5, 300);
+    const ica_data *rows = data_of(data.x, data.y, NONE);
+    set_int("folds", 3);
+    const ica_model *base = local_regression(data);
+    assert_matrix_near(array_of(rotate(ica_fastica, rows, base), 0, "held_out_r2"),
+                       array_of(base, 0, "held_out_r2"), 0);
+    set_int("degree", 2);
+    assert_null(array_of(rotate(ica_fastica, rows, base), 0, "held_out_r2").data);
+}
+
 TEST(too_many_folds_or_clusters_for_the_rows_are_refused)
 {
     planted data = one_law(6, 12);
@@ -72,7 +84,7 @@ int main(void)
         LISTED(as_many_folds_as_rows_leave_one_row_out_at_a_time),
         LISTED(held_out_scores_are_those_of_new_rows),
         LISTED(noise_scores_nothing_on_held_out_rows),
-
+        LISTED(a_rotation_keeps_the_scores_unless_it_changes_the_predictions),
         LISTED(too_many_folds_or_clusters_for_the_rows_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

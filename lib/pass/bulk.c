@@ -1,0 +1,182 @@
+/* Concentration steps (Rousseeuw and Van Driessen 1999) on a sample, from the columns' medians. */
+#include "pass/bulk.h"
+
+#include "linalg/orthogonal.h"
+#include "pass/gather.h"
+#include "pass/quantile.h"
+
+#include <math.h>
+
+/* Enough to see that a direction mixes sources: see is_source() in faults.c. */
+constexpr int64_t SAMPLE_ROWS = 2048;
+
+/* Masked rows are sampled too, so the sample grows to make up for them, by up to this factor. */
+constexpr int64_t MOST_GROWTH = 8;
+
+/* The covariance of the nearest three quarters is then within a factor of 5 of the true one. */
+constexpr int64_t ROWS_EACH_COLUMN = 8;
+
+/* Bounds the time. Past it, the columns with the heaviest tails stand for the rest. */
+constexpr int64_t MOST_COLUMNS = 256;
+
+/* Quartiles from this many rows are good to a tenth of their range. */
+constexpr int64_t ROWS_FOR_QUARTILES = 128;
+
+constexpr double NEAREST = 0.75;
+constexpr int CONCENTRATION_STEPS = 2;
+
+/* The last step takes back the rows within this many times the nearest rows' reach, so that a
+ * distance is in deviations of the ordinary rows, tails and all. */
+constexpr double READMITTED = 3;
+
+/* Of the largest eigenvalue: 450 roundings. */
+constexpr double LEAST_VARIANCE = 1e-13;
+
+/* Its square, times that of any whitener, is finite. */
+constexpr double FURTHEST = 1e100;
+
+/* The same rows whatever the seed, so that every fit to the same data leaves out the same ones. */
+static icai_mat sample_of(icai_call *call, const icai_column_stats *stats)
+{
+    icai_rows rows = stats->rows;
+    rows.seed = 0;
+    int64_t step = icai_max(stats->used, rows.total / MOST_GROWTH) / SAMPLE_ROWS;
+    icai_rows drawn = icai_sample(call, &rows, step);
+    icai_mat all = icai_gather(call, &drawn);
+    int64_t count = 0, width = all.cols - 1;
+    for (int64_t j = 0; j < all.rows; j++)
+        if (ICAI_AT(all, j, width) > 0)
+            memmove(&ICAI_AT(all, count++, 0), &ICAI_AT(all, j, 0), (size_t)width * sizeof(double));
+    return icai_block(all, 0, 0, count, width);
+}
+
+typedef struct column_frame {
+    double center, spread;
+    bool sparse;
+} column_frame;
+
+/* A sparse column, such as a dummy, has one value in most rows. Its spread is the usual size of the
+ * other values, so that they are not far just for being rare. */
+static column_frame frame_of_column(icai_mat column, double *room)
+{
+    int64_t count = icai_min(column.cols, ROWS_FOR_QUARTILES);
+    for (int64_t j = 0; j < count; j++)
+        room[j] = ICAI_AT(column, 0, j * column.cols / count);
+    double median = icai_quantile(room, count, 0.5);
+    double lower = icai_quantile(room, count, 0.25), upper = icai_quantile(room, count, 0.75);
+    if (lower < median && median < upper)
+        return (column_frame){median, upper - lower, false};
+    count = 0;
+    for (int64_t j = 0; j < column.cols; j++)
+        if (ICAI_AT(column, 0, j) != median)
+            room[count++] = fabs(ICAI_AT(column, 0, j) - median);
+    return (column_frame){median, count > 0 ? icai_quantile(room, count, 0.25) : 0, true};
+}
+
+icai_mat icai_in_frame(icai_call *call, const icai_bulk_frame *bulk, icai_mat rows)
+{
+    icai_mat r = icai_zeros(call, rows.rows, bulk->center.cols);
+    for (int64_t j = 0; j < r.rows; j++)
+        for (int64_t col = 0; col < r.cols; col++) {
+            double scale = bulk->scale.values[col];
+            double value = (ICAI_AT(rows, j, col) - bulk->center.values[col]) * scale;
+            ICAI_AT(r, j, col) = scale == 0               ? 0
+                                 : fabs(value) < FURTHEST ? value
+                                                          : copysign(FURTHEST, value);
+        }
+    return r;
+}
+
+/* Of the examined columns. */
+typedef struct ellipsoid {
+    icai_mat mean;
+    icai_mat whitener;
+} ellipsoid;
+
+/* `dense` is 0 for a sparse column, and `rounding` the noise that storing each has added. */
+static ellipsoid ellipsoid_of(icai_call *call, icai_mat near, icai_mat dense, icai_mat rounding)
+{
+    icai_mat shares = icai_filled(call, 1, near.rows, 1 / (double)near.rows);
+    ellipsoid fit = {.mean = icai_product(call, shares, near)};
+    icai_mat r = icai_less_row(call, near, fit.mean);
+    icai_mat covariance =
+        icai_scaled(call, icai_product(call, icai_transposed(r), r), *shares.values);
+    icai_eigen eigen = icai_eigen_of(call, icai_scale_rows_cols(call, dense, covariance, dense));
+    icai_mat noise =
+        icai_row_lengths(call, icai_scale_rows_cols(call, ICAI_NONE, eigen.vectors, rounding));
+    icai_mat factors = icai_filled(call, 1, near.cols, 1);
+    const double *values = eigen.values.values;
+    for (int64_t k = 0; k < near.cols; k++) {
+        if (values[k] > fmax(LEAST_VARIANCE * values[0], icai_square(noise.values[k])))
+            factors.values[k] = 1 / sqrt(values[k]);
+    }
+    fit.whitener = icai_scale_rows_cols(call, factors, eigen.vectors, ICAI_NONE);
+    return fit;
+}
+
+static icai_mat nearest_rows(icai_call *call, icai_mat r, icai_mat z, double slack)
+{
+    double *distances = ICAI_NEW(call, double, 2 * r.rows), *copy = distances + r.rows;
+    for (int64_t j = 0; j < r.rows; j++)
+        distances[j] = copy[j] = icai_dot(icai_row(z, j), icai_row(z, j));
+    double reach = slack * slack * icai_quantile(copy, r.rows, NEAREST);
+    int64_t *near = ICAI_NEW(call, int64_t, r.rows), count = 0;
+    for (int64_t j = 0; j < r.rows; j++)
+        if (distances[j] <= reach)
+            near[count++] = j;
+    return icai_rows_in_order(call, r, near, count);
+}
+
+static ellipsoid concentrate(icai_call *call, icai_mat r, icai_mat dense, icai_mat rounding)
+{
+    icai_mat z = r;
+    for (int step = 0;; step++) {
+        bool last = step == CONCENTRATION_STEPS;
+        ellipsoid fit =
+            ellipsoid_of(call, nearest_rows(call, r, z, last ? READMITTED : 1), dense, rounding);
+        if (last)
+            return fit;
+        z = icai_product_t(call, icai_less_row(call, r, fit.mean), fit.whitener);
+    }
+}
+
+static icai_mat columns_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count)
+{
+    return icai_copy(call,
+                     icai_transposed(icai_rows_in_order(call, icai_transposed(a), order, count)));
+}
+
+icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
+{
+    icai_mat sample = sample_of(call, stats);
+    int64_t width = sample.cols, most = icai_min(MOST_COLUMNS, sample.rows / ROWS_EACH_COLUMN);
+    icai_bulk_frame bulk = {icai_zeros(call, 1, width), icai_zeros(call, 1, width),
+                            .whole = width <= most};
+    icai_mat dense = icai_zeros(call, 1, width), rounding = icai_zeros(call, 1, width);
+    int64_t *columns = icai_descending_order(call, stats->fourths), count = 0;
+    double *room = ICAI_NEW(call, double, sample.rows);
+    for (int64_t i = 0; i < width && count < most; i++) {
+        int64_t col = columns[i];
+        column_frame frame = frame_of_column(icai_col(sample, col), room);
+        if (!isnormal(frame.spread) || !isnormal(LEAST_VARIANCE * frame.spread))
+            continue;
+        bulk.center.values[col] = frame.center;
+        bulk.scale.values[col] = 1 / frame.spread;
+        dense.values[count] = !frame.sparse;
+        rounding.values[count] =
+            stats->precision.values[col] * hypot(1, frame.center / frame.spread);
+        columns[count++] = col;
+    }
+    if (count == 0)
+        return bulk;
+    icai_mat r = columns_in_order(call, icai_in_frame(call, &bulk, sample), columns, count);
+    ellipsoid fit =
+        concentrate(call, r, icai_col_range(dense, 0, count), icai_col_range(rounding, 0, count));
+    bulk.whitener = icai_zeros(call, count, width);
+    for (int64_t i = 0; i < count; i++) {
+        bulk.center.values[columns[i]] += fit.mean.values[i] / bulk.scale.values[columns[i]];
+        icai_assign(icai_col(bulk.whitener, columns[i]), icai_col(fit.whitener, i));
+    }
+    bulk.sample = icai_in_frame(call, &bulk, sample);
+    return bulk;
+}

@@ -1,0 +1,42 @@
+#include "pass/fence.h"
+
+#include "linalg/dense.h"
+
+/* Directions to project on at once. It keeps their columns small enough for the stack, so that
+ * loading a tile needs no scratch. */
+enum { BLOCK = 6 };
+
+const icai_fence *icai_new_fence(icai_call *call, icai_mat center, icai_mat factors,
+                                 icai_mat spared)
+{
+    icai_fence *fence = ICAI_NEW(call, icai_fence, 1);
+    *fence = (icai_fence){icai_copy(call, center), icai_copy(call, factors),
+                          icai_copy(call, spared), icai_product_t(call, center, factors)};
+    if (spared.rows > 0)
+        fence->offsets =
+            icai_side_by_side(call, fence->offsets, icai_product_t(call, center, spared));
+    return fence;
+}
+
+void icai_fence_distances(const icai_fence *fence, const icai_kernels *kernels,
+                          const double *values, int64_t rows, double *distances)
+{
+    alignas(ICAI_ALIGNMENT) double along[BLOCK * ICAI_TILE];
+    icai_lookahead nothing = {};
+    int64_t width = fence->center.cols;
+    kernels->fill(0, rows, distances);
+    for (int64_t i = 0; i < fence->factors.rows; i += BLOCK) {
+        int64_t count = icai_min(BLOCK, fence->factors.rows - i);
+        kernels->combine(&ICAI_AT(fence->factors, i, 0), count, width, values, rows, along,
+                         &nothing);
+        kernels->squares(along, count, (icai_frame){.center = fence->offsets.values + i}, nullptr,
+                         rows, nullptr, distances, &nothing);
+    }
+    for (int64_t i = 0; i < fence->spared.rows; i++) {
+        double offset = fence->offsets.values[fence->factors.rows + i];
+        kernels->combine(&ICAI_AT(fence->spared, i, 0), 1, width, values, rows, along, &nothing);
+        for (int64_t j = 0; j < rows; j++)
+            if (icai_square(along[j] - offset) > ICAI_CONE * distances[j] - 1)
+                distances[j] = 0;
+    }
+}

@@ -1,0 +1,91 @@
+#include "stages/rotation/influence.h"
+
+#include "stages/rank.h"
+#include "stages/rotation/gaussian.h"
+#include "stages/rotation/skew.h"
+
+#include <math.h>
+
+/* The relative gain between two outputs is the product of each one's share in the other. Unlike a
+ * correlation, it ignores how much of their variance the peaks held. It is 1 for the same source,
+ * and this after a turn of 23 degrees. */
+constexpr double SAME_OUTPUT = 0.85;
+
+/* Relative gains overlook a leak that goes only one way, so they cannot clear a doubt. */
+constexpr double SAME_CORRELATION = 0.93;
+
+/* An output that keeps less of its variance was all peaks, but for what leaks in from the others.
+ */
+constexpr double LEAST_VARIANCE = 1e-9;
+
+/* Enough to see a move of a few degrees. */
+constexpr icai_goal ROUGHLY = {.tolerance = 1e-3, .limit = 100};
+
+/* Two sources with this correlation cannot both be within 0.97 of uncorrelated outputs. */
+constexpr double ENTANGLED = 0.45;
+
+/* Over sqrt(rows): the most that the error of a fit leaks from one heavy-tailed output to another.
+ */
+constexpr double LEAK = 4;
+
+/* Whether two sources peak in the same distant row, so that on all the rows they are correlated.
+ * `unmixing` gives them variance 1 on the other rows. */
+static bool peak_together(icai_call *call, icai_mat unmixing, const icai_column_stats *all)
+{
+    icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing, all->deviations);
+    icai_mat covariance =
+        icai_product_t(call, icai_covariance_with(call, &all->standardized, map), map);
+    for (int64_t i = 0; i < map.rows; i++)
+        for (int64_t j = 0; j < i; j++) {
+            double one = ICAI_AT(covariance, i, i), other = ICAI_AT(covariance, j, j);
+            if (fabs(ICAI_AT(covariance, i, j)) >
+                fmax(ENTANGLED * sqrt(one * other), LEAK / sqrt(all->effective) * fmax(one, other)))
+                return true;
+        }
+    return false;
+}
+
+icai_influence icai_influence_of_distant_rows(icai_call *call, const icai_method *method,
+                                              const icai_cluster *fitted,
+                                              const icai_column_stats *all, icai_column_stats *near)
+{
+    icai_local local = icai_all_rows(near);
+    icai_mat earlier = icai_scale_rows_cols(call, ICAI_NONE, fitted->unmixing, near->deviations);
+    icai_mat whitener = icai_whitened(call, &local, earlier, LEAST_VARIANCE);
+    if (whitener.rows == 0)
+        return ICAI_UNTOLD;
+    icai_signal signal =
+        icai_signal_of(local.part, local.moments->mean, local.scale, whitener, near->effective);
+    icai_prepare_signal(call, &signal, true);
+    icai_solution solution = icai_new_solution(call, whitener.rows);
+    solution.phase = ICAI_REFINING;
+    icai_run_method(call, method, &signal, ROUGHLY, 0, &solution);
+    icai_correct_by_skew(call, method, &signal, ROUGHLY, &solution);
+    icai_update_output_stats(call, &signal, &solution);
+    icai_mat w = icai_unit_rows(call, solution.w);
+    icai_mat gaussian =
+        icai_gaussian_like(call, &signal, w, solution.outputs.logcosh, near->observations);
+
+    icai_mat later =
+        icai_scale_rows_cols(call, ICAI_NONE, icai_product(call, w, whitener), near->scale);
+    if (icai_sum(gaussian) < 2 && peak_together(call, later, all))
+        return ICAI_MOVED;
+    icai_mat in_later = icai_product(call, later, fitted->mixing);
+    icai_mat in_white =
+        icai_product_t(call, icai_covariance_with(call, local.moments, earlier), whitener);
+    icai_mat in_earlier =
+        icai_solve(call, icai_product_t(call, w, w), icai_product_t(call, w, in_white));
+    icai_mat correlations = icai_product_t(call, w, icai_unit_rows(call, in_white));
+    bool arbitrary = icai_sum(gaussian) >= 2, untold = arbitrary;
+    for (int64_t n = 0; n < w.rows; n++) {
+        if ((arbitrary && gaussian.values[n] > 0) ||
+            icai_largest_magnitude(icai_row(correlations, n)) >= SAME_CORRELATION)
+            continue;
+        icai_mat gains =
+            icai_scale_rows_cols(call, ICAI_NONE, icai_row(in_later, n), icai_row(in_earlier, n));
+        if (icai_largest_magnitude(gains) < SAME_OUTPUT)
+            return ICAI_MOVED;
+        untold = true;
+    }
+    return untold ? ICAI_UNTOLD : ICAI_UNMOVED;
+}
