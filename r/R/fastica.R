@@ -25,6 +25,8 @@ fastICA <- function(X, n.comp, alg.typ = c("parallel", "deflation"), fun = c("lo
   arrays <- model$arrays[[1]]
   sources <- ask_library("sources", model = model$bytes, cluster = 1L, x = x)
   dimnames(sources) <- if (!is.null(rownames(x))) list(rownames(x), NULL)
-  list(X = x - rep.int(arrays$center, rep.int(nrow(x), ncol(x))), K = t(arrays$whitening),
-       W = t(arrays$rotation), A = t(arrays$mixing), S = sources)
+  centered <- ask_library("centered", x = x, center = arrays$center)
+  dimnames(centered) <- dimnames(x)
+  list(X = centered, K = t(arrays$whitening), W = t(arrays$rotation), A = t(arrays$mixing),
+       S = sources)
 }

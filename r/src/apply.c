@@ -31,6 +31,18 @@ SEXP job_sources(r_call *call)
     return finish(call, status, result);
 }
 
+/* R's own arithmetic would first repeat the centre into a matrix, in small pages. */
+SEXP job_centered(r_call *call)
+{
+    const double *center = REAL_RO(field(call->request, "center")), *x = call->x->data;
+    SEXP result = r_matrix(call->x->rows, call->x->cols);
+    double *centered = REAL(result);
+    for (int64_t col = 0, i = 0; col < call->x->cols; col++)
+        for (int64_t end = i + call->x->rows; i < end; i++)
+            centered[i] = x[i] - center[col];
+    return result;
+}
+
 SEXP job_rebuild(r_call *call)
 {
     ica_matrix out;

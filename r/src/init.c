@@ -16,6 +16,7 @@ static const struct {
     {"load", job_load},
     {"save", job_save},
     {"sources", job_sources},
+    {"centered", job_centered},
     {"rebuild", job_rebuild},
     {"remove", job_remove},
     {"response", job_response},

@@ -17,6 +17,7 @@ r_job job_save; /* model, path, metadata */
 
 /* These read the model and the rows, and give a matrix. */
 r_job job_sources;      /* cluster */
+r_job job_centered;     /* center, in place of a model */
 r_job job_rebuild;      /* cluster; x holds the sources */
 r_job job_remove;       /* cluster, components */
 r_job job_response;     /* cluster, or none for the blend */

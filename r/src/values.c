@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 SEXP field(SEXP list, const char *name)
 {
@@ -48,11 +49,24 @@ SEXP r_texts(const char *const *texts)
     return result;
 }
 
+/* Faulting in small pages costs more than the pass that fills them. */
+static void ask_for_huge_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
+    if (bytes >= skipped + HUGE_PAGE)
+        madvise((char *)block + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 SEXP r_matrix(int64_t rows, int64_t cols)
 {
     if (rows > INT_MAX || cols > INT_MAX)
         Rf_error("the result has more rows or columns than an R matrix can have");
-    return Rf_allocMatrix(REALSXP, (int)rows, (int)cols);
+    SEXP matrix = Rf_allocMatrix(REALSXP, (int)rows, (int)cols);
+    ask_for_huge_pages(REAL(matrix), (size_t)XLENGTH(matrix) * sizeof(double));
+    return matrix;
 }
 
 r_list list_begin(void)

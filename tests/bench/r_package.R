@@ -5,7 +5,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 numbers <- as.numeric(arguments[-(1:2)])
 x <- matrix(readBin(arguments[2], "double", numbers[1] * numbers[2]), numbers[1], byrow = TRUE)
 threads <- numbers[3]
-longest_peer <- 15
+longest_search <- 20
 invisible(parallel::mcaffinity(head(parallel::mcaffinity(), threads)))
 set.seed(1)
 
@@ -21,6 +21,14 @@ timed <- function(job, budget = 0.6) {
     times <- c(times, now() - start)
   }
   min(times)
+}
+
+# Every run from the same start, or the fastest would be the luckiest.
+seeded <- function(job) {
+  function(...) {
+    set.seed(1)
+    suppressWarnings(job(...))
+  }
 }
 
 # As accuracy.py's.
@@ -40,7 +48,7 @@ peer <- function(start, iterations) {
 # the step that got there. No `tol` could have stopped it sooner.
 iterations_needed <- function(start, tolerance) {
   done <- 0
-  deadline <- now() + longest_peer
+  deadline <- now() + longest_search
   repeat {
     step <- max(1, done %/% 4)
     result <- peer(start, step)
@@ -55,10 +63,8 @@ iterations_needed <- function(start, tolerance) {
 time_fastica <- function(tolerance) {
   start <- matrix(rnorm(ncol(x)^2), ncol(x))
   needed <- iterations_needed(start, tolerance)
-  ours <- function() suppressWarnings(icalib::fastICA(x, ncol(x), tol = tolerance, w.init = start))
-  fit <- function() {
-    suppressWarnings(icalib::ica_fit(x, tol = tolerance, initial_rotation = start))
-  }
+  ours <- seeded(function() icalib::fastICA(x, ncol(x), tol = tolerance))
+  fit <- seeded(function() icalib::ica_fit(x, tol = tolerance))
   c(timed(ours), timed(fit), timed(function() peer(start, needed$count)), residual(ours()$S),
     needed$residual)
 }
@@ -70,14 +76,10 @@ cmeans_objective <- function(centers) {
 }
 
 time_cmeans <- function(clusters) {
-  ours <- function(...) {
-    suppressWarnings(icalib::ica_fit(x, "fcv", clusters = clusters, components = 0, fuzzifier = 2,
-                                     seed = 1, ...))
-  }
-  theirs <- function(...) {
-    set.seed(1)
-    e1071::cmeans(x, clusters, ...)
-  }
+  ours <- seeded(function(...) {
+    icalib::ica_fit(x, "fcv", clusters = clusters, components = 0, fuzzifier = 2, ...)
+  })
+  theirs <- seeded(function(...) e1071::cmeans(x, clusters, ...))
   start <- theirs(iter.max = 1)$membership
   from_start <- function(n) ours(initial_memberships = start, cluster_tol = 0, cluster_max_iter = n)
   each_iteration <- function(run) (timed(function() run(11)) - timed(function() run(1))) / 10

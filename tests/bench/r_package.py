@@ -54,5 +54,5 @@ def beside_cmeans_and_c(setting):
         in_c = setting.measure("fit_file", setting.threads, x.shape[1], 0, -1, path)["seconds"]
     whole, in_library = in_r(setting, "binding", x, 0)
     table.race("ica_fit beside C, 400,000 x 48", whole, in_c)
-    table.race("the same, beside its own call into the library", whole, in_library)
+    table.row("of that, in R's own code", duration(whole - in_library), "-", "-")
     state_target("0.95x beside C")
