@@ -8,11 +8,11 @@ from .._abi import Floats
 from .._rows import Rows
 from .attributes import fitted
 from .clustered import Clustered
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .rotation import Rotation
 
 
-class AMICA(Rotation, Clustered):
+class AMICA(Rotation, Clustered):  # type: ignore[misc]
     """Adaptive mixture ICA: Infomax, with each source's density fitted too.
 
     With ``n_clusters`` above 1 it is a mixture of as many models. Each attribute that describes
@@ -40,7 +40,7 @@ class AMICA(Rotation, Clustered):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: Components = None,
         n_clusters: int = 1,
         *,
         reject: float | None = None,

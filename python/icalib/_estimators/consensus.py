@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from .._abi import Floats
 from .._tables import ROTATIONS, options_read_by
 from .attributes import fitted
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .rotation import Rotation
 
 
@@ -43,7 +43,7 @@ class ConsensusICA(Rotation):
 
     def __init__(
         self,
-        n_components: float | Literal["mle", "stable"] | None = None,
+        n_components: Components = None,
         *,
         n_init: int = 100,
         method: str = "fastica",

@@ -11,7 +11,7 @@ from .._rows import Rows
 from .._stages import run
 from .._warnings import warn
 from .attributes import fitted
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .rotation import Rotation
 
 if TYPE_CHECKING:
@@ -34,8 +34,10 @@ class FastICA(Rotation):
 
     Parameters
     ----------
-    n_components : int, optional
-        By default the rank of X, which it never exceeds.
+    n_components : int, float, "mle" or "stable", optional
+        By default the rank of X, which it never exceeds. A share under 1 keeps the fewest that hold
+        so much of the variance, "mle" those above the noise, and "stable" as many as give more
+        sources that recur.
     algorithm : {"auto", "parallel", "symmetric", "deflation"}
         "symmetric" and "deflation" are the fixed-point iterations. "auto" reaches the answers of
         "symmetric" by a faster and surer way. "parallel" is "symmetric" with `w_init` or
@@ -75,7 +77,7 @@ class FastICA(Rotation):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: Components = None,
         *,
         algorithm: Algorithm = "auto",
         whiten: Literal["unit-variance", "arbitrary-variance", False] = "unit-variance",
@@ -176,7 +178,7 @@ def _sklearn_signs(whitening: Floats) -> Floats:
 
 def fastica(
     X: Any,
-    n_components: int | None = None,
+    n_components: Components = None,
     *,
     return_X_mean: bool = False,
     compute_sources: bool = True,

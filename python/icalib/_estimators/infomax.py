@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .rotation import Rotation
 
 
@@ -24,7 +24,7 @@ class Infomax(Rotation):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: Components = None,
         *,
         extended: bool = True,
         max_iter: int | None = None,

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .rotation import Rotation
 
 
@@ -28,7 +28,7 @@ class NonlinearPCA(Rotation):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: Components = None,
         *,
         nonlinearity: Literal["auto", "super", "sub"] = "auto",
         online: bool = False,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from inspect import signature
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -15,13 +15,14 @@ from .._tables import options_read_by, refuse_if_unread, with_projection
 from .._threads import threads_for
 
 RandomState = int | np.random.RandomState | np.random.Generator | None
+Components = int | float | Literal["mle", "stable"] | None
 Options = Mapping[str, Any] | None
 
 # scikit-learn's words for the library's.
 _WORDS = {("algorithm", "parallel"): "symmetric", ("fun", "cube"): "kurtosis"}
 
 # The defaults of 1.0.0, which its pickles and files hold whether or not a stage read them.
-_RELEASED_DEFAULTS = {"alpha": 0.5, "objective": "paper"}
+_RELEASED_DEFAULTS: dict[str, Any] = {"alpha": 0.5, "objective": "paper"}
 
 _APPLY_OPTIONS = ("threads", "instruction_set", "missing")
 
@@ -84,7 +85,7 @@ class Parameters(BaseEstimator):
         return options
 
     def _is_default(self, parameter: str, value: Any) -> bool:
-        defaults = self._defaults()[parameter], _RELEASED_DEFAULTS.get(parameter)
+        defaults: tuple[Any, Any] = self._defaults()[parameter], _RELEASED_DEFAULTS.get(parameter)
         return any(np.array_equal(value, default) for default in defaults)
 
     def _apply_options(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from .._abi import Floats
 from .attributes import fitted
-from .parameters import Options, RandomState
+from .parameters import Components, Options, RandomState
 from .unclustered import Unclustered
 
 
@@ -32,7 +32,7 @@ class Whitening(Unclustered):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: Components = None,
         *,
         method: Literal["pca", "zca", "oja"] = "pca",
         standardize: bool | None = None,
