@@ -91,7 +91,9 @@ def pass_and_size(setting):
     table = Table("AMICA with defaults on planted mixtures of 128 channels", "Input", *columns)
     x = planted(1_000_000, 128).astype(np.float32)
     for rows, limit in ((100_000, None), (1_000_000, None), (1_000_000, 100_000_000)):
-        name = f"{rows:,} rows" + (f", `memory_limit` {limit / 1e6:.0f} MB" if limit else ", with a copy")
+        name = f"{rows:,} rows" + (
+            f", `memory_limit` {limit / 1e6:.0f} MB" if limit else ", with a copy"
+        )
         if setting.inputs not in name:
             continue
         fit = icalib.AMICA(random_state=0, n_jobs=setting.threads, options={"memory_limit": limit})

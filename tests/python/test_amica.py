@@ -11,6 +11,7 @@ from scipy.stats import gennorm
 
 import icalib
 from generated import amari, mixture
+from test_docs import run_page
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +102,7 @@ def test_eeglabs_variables_give_the_sources_and_undo_them(switching, tmp_path):
         assert_array_equal(file["icachansind"], [[1, 2, 3, 4]])
     with pytest.raises(ValueError, match="cluster must be"):
         icalib.export_eeglab(ica, tmp_path / "ica.mat")
+
+
+def test_the_page_runs():
+    assert run_page("docs/amica.md")["two"].shares_ == pytest.approx([0.6, 0.4], abs=0.02)

@@ -12,7 +12,7 @@ constexpr double MOST_LOGIT = 15;
  * with log 100, five real inputs end within 3e-4 of the same likelihood. */
 constexpr double MOST_LOG_BETA = 2.995732273553991;
 
-/* The length of the random change to each row of W that parts the models. With it, 15 of 18
+/* The length of the random change to each row of W that parts the models. With it, 14 of 18
  * single starts found two or three planted mixings. */
 constexpr double SPLIT_DISTANCE = 0.5;
 

@@ -19,7 +19,8 @@ enum { CURVATURE_LIFE = 8 };
 enum { MOST_TRIALS = 6 };
 constexpr double CUT = 0.4;
 
-/* In deviations for a mean, and as a factor for a deviation. A single model stays within 1.4. */
+/* In deviations for a mean, and as a factor for a deviation. The damping and the longest steps have
+ * about that much slack. */
 constexpr double MOST_DRIFT = 2;
 
 typedef struct solver {
@@ -178,6 +179,10 @@ void icai_raise_floor(icai_call *call, icai_signal *signal, double deviations, i
     icai_mark mark = icai_here(call);
     icai_likelihood here = icai_likelihood_of(
         call, signal, fit->mixture, (icai_likelihood_request){fit->floor, .by_row = true});
-    fit->floor = icai_mean_log_likelihood(&here, fit->floor) - deviations * here.deviation;
+    /* Where the rows that are left fit almost equally well, as on a flat stretch, the floor would
+     * close in on them. So their deviation counts as at least that of Gaussian sources. */
+    double deviation = fmax(here.deviation, sqrt((double)fit->mixture.sources / 2));
+    if (icai_sum(here.sizes) > 0.5)
+        fit->floor = icai_mean_log_likelihood(&here, fit->floor) - deviations * deviation;
     icai_rewind(call, mark);
 }

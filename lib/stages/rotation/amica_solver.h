@@ -25,7 +25,7 @@ void icai_improve_fit(icai_call *call, icai_signal *signal, icai_goal goal, doub
                       icai_amica_fit *fit);
 
 /* From now on, rejects the rows whose log-likelihood is this many deviations under the mean of
- * those that are now kept. */
+ * those that are now kept. It does nothing once half the weight is rejected. */
 void icai_raise_floor(icai_call *call, icai_signal *signal, double deviations, icai_amica_fit *fit);
 
 #endif

@@ -224,6 +224,16 @@ TEST(rejection_leaves_out_just_the_rows_under_its_threshold)
     assert_at_most(unmixing_error(model, 0, data.mixing), fmin(spoilt, 0.015));
 }
 
+TEST(rejection_never_leaves_no_rows)
+{
+    matrix x = mixture(13, 1000, "LLL").x;
+    set_options("outliers=keep reject=0.001 reject_rounds=30 max_iter=20");
+    assert_at_most(value_of(amica(x), 0, "rejected_rows"), 900);
+    assign(rows_of(x, 0, 970), zeros(970, 3));
+    set_real("reject", 3);
+    assert_at_most(value_of(amica(x), 0, "rejected_rows"), 30);
+}
+
 TEST(a_clustered_base_keeps_its_clusters_and_one_with_criteria_gets_no_more)
 {
     planted data = three_planes(11, 1500);
@@ -254,6 +264,7 @@ int main(void)
         LISTED(a_model_that_shrinks_onto_a_flat_stretch_is_flagged_and_the_other_is_right),
         LISTED(needless_models_and_too_few_rows_are_flagged),
         LISTED(rejection_leaves_out_just_the_rows_under_its_threshold),
+        LISTED(rejection_never_leaves_no_rows),
         LISTED(a_clustered_base_keeps_its_clusters_and_one_with_criteria_gets_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
