@@ -22,6 +22,9 @@ constexpr int64_t MOST_ROWS_FOR_STEPS = 128;
 constexpr double FIRST_GUESS = 0.01;
 constexpr int MOST_STEPS = 30;
 
+/* From here on, a plain step gains nearly as much as a scaled one. */
+constexpr double LAST_GUESS = 0.99;
+
 double icai_distance_from_identity(icai_mat a)
 {
     double largest = 0;
@@ -104,7 +107,7 @@ static bool approach_by_steps(icai_call *call, icai_mat gram, icai_mat a)
     if (!isnormal(largest))
         return false;
     icai_scale(a, 1 / sqrt(largest));
-    for (double least = FIRST_GUESS; least < NEAR_ENOUGH;) {
+    for (double least = FIRST_GUESS; least < LAST_GUESS;) {
         icai_mark mark = icai_here(call);
         double f = sqrt(3 / (1 + least + least * least));
         icai_assign(a, newton_schulz(call, a, icai_product_t(call, a, a), f));
