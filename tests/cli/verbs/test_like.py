@@ -2,18 +2,23 @@
 
 import numpy as np
 import pytest
-from driver import DATA, MARCH, USAGE, refusal, run, table
+from driver import DATA, MARCH, USAGE, correlations, refusal, run, table
 
 import icalib
 
 
-def test_clusters_keep_their_places_though_categories_are_gone(months):
+def test_clusters_and_components_keep_their_places_though_categories_are_gone(months):
     run(f"{MARCH} --clusters choose -o march.ica")
     april = months[1]
     april[april.columns[::-1]].to_csv("april.csv", index=False)
     run("fit april.csv --like march.ica -o april.ica")
     weekend = table("apply april.ica april.csv --memberships").cluster2 > 0.5
     assert (weekend == (april.day >= 5)).all()
+    for cluster, own in [(1, ~weekend), (2, weekend)]:
+        old, new = (
+            table(f"apply {m}.ica april.csv --cluster {cluster}") for m in ("march", "april")
+        )
+        assert correlations(old[own], new[own]).diagonal().min() > 0.9
     assert len(table("apply april.ica march.csv")) == len(months[0])
 
 
