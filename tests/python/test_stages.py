@@ -74,6 +74,7 @@ def test_a_numeric_parameter_takes_its_options_words():
 
 
 @pytest.mark.parametrize("rotation", ROTATIONS)
+@pytest.mark.filterwarnings("ignore:.*spectra that SOBI cannot tell apart")  # the rows are white
 def test_an_estimator_needs_only_its_parameters_and_its_stage(rotation):
     class Small(Rotation):
         _STAGES = (rotation,)
