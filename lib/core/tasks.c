@@ -41,6 +41,7 @@ static void post_errand(void *self, icai_errand_fn errand, void *arguments)
     own->errand = errand;
     while (own->errand)
         sched_yield();
+    own->arguments = nullptr;
 }
 
 static void run_errands(void *shared)

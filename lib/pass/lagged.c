@@ -32,21 +32,23 @@ typedef struct layout {
     void *now, *then; /* y in the spec's precision, and the same some lag before */
     char *window;     /* for each column, `history` rows and then a tile's */
     double *rest;
-    int64_t size; /* in columns */
 } layout;
+
+/* Those before the rest, which serves the rule and then r. */
+static int64_t own_columns(const lagging *job)
+{
+    return 1 + job->columns * (4 + icai_divide_up(job->history, ICAI_TILE));
+}
 
 static layout layout_of(const lagging *job, double *scratch)
 {
-    int64_t n = job->columns, rest = 1 + n * (4 + icai_divide_up(job->history, ICAI_TILE));
-    if (!scratch)
-        return (layout){
-            .size = rest + icai_max(job->matrix.cols, icai_rule_scratch(job->signal->part.rule))};
+    int64_t n = job->columns;
     return (layout){(int64_t *)scratch,
                     ICAI_COLUMN(scratch, 1),
                     ICAI_COLUMN(scratch, 1 + n),
                     ICAI_COLUMN(scratch, 1 + 2 * n),
                     (char *)ICAI_COLUMN(scratch, 1 + 3 * n),
-                    .rest = ICAI_COLUMN(scratch, rest)};
+                    ICAI_COLUMN(scratch, own_columns(job))};
 }
 
 static bool meets_a_stretch(const void *shared, int64_t first, int64_t count)
@@ -189,7 +191,8 @@ icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, ica
     icai_pass pass = {lag_tile,
                       &job,
                       .sums = spec.count * job.sums_each,
-                      .scratch = layout_of(&job, nullptr).size,
+                      .scratch = own_columns(&job) +
+                                 icai_max(job.matrix.cols, icai_rule_scratch(signal->part.rule)),
                       .work =
                           (2 * w.rows * job.matrix.cols + spec.count * (products + 4 * w.rows)) *
                           job.stretch / job.period,
