@@ -86,18 +86,24 @@ def agreement(partitions):
     return np.mean([adjusted_rand_score(*pair) for pair in combinations(partitions, 2)])
 
 
+def compare_seeds(setting, numpy, x, y, clusters):
+    """Each side's agreement, and how much more evidence ours has than a run from NumPy's end."""
+    ours = [fit(setting, x, y, clusters, seed=seed) for seed in SEEDS]
+    cells = [f"{agreement([model.memberships(x, y).argmax(1) for model in ours]):.2f}"]
+    if not numpy:
+        return [*cells, "-", "-"]
+    ends = [numpy.fit(zscore(x), zscore(y), clusters, np.random.default_rng(s)).U for s in SEEDS]
+    theirs = [fit(setting, x, y, clusters, initial_memberships=end) for end in ends]
+    gain = np.mean([a["evidence"] - b["evidence"] for a, b in zip(ours, theirs, strict=True)])
+    return [*cells, f"{agreement([end.argmax(1) for end in ends]):.2f}", f"{gain:+.0f}"]
+
+
 def quality(setting):
-    columns = ("Table", "Clusters", "Held-out R²", "One regression", "Agreement", "NumPy's")
-    table = Table("Local regression: held-out scores, and agreement between seeds", *columns)
+    columns = ("Held-out R²", "One regression", "Agreement", "NumPy's", "Evidence gained")
+    table = Table("Local regression: scores and seeds", "Table", "Clusters", *columns)
     numpy = load_baseline(setting, "regimes.py")
     for name, (x, y) in real_tables(setting.data).items():
         for clusters in (2, 3, 4) if name != "tecator" else (2,):
             scored = fit(setting, x, y, clusters, folds=5)
             scores = [f"{scored[key].mean():.3f}" for key in ("held_out_r2", "global_held_out_r2")]
-            ours = [fit(setting, x, y, clusters, seed=s).memberships(x, y).argmax(1) for s in SEEDS]
-            theirs = numpy and [
-                numpy.fit(zscore(x), zscore(y), clusters, np.random.default_rng(s)).U.argmax(1)
-                for s in SEEDS
-            ]
-            indices = [f"{agreement(labels):.2f}" if labels else "-" for labels in (ours, theirs)]
-            table.row(name, clusters, *scores, *indices)
+            table.row(name, clusters, *scores, *compare_seeds(setting, numpy, x, y, clusters))
