@@ -5,9 +5,15 @@
 
 #include <math.h>
 
-/* A seed is fitted to a mean cluster's rows over one of these, in turn. One start finds 12 planted
- * planes 58% of the time with 5 and 70% with 15; 20 far rows among 200,000 need the last. */
-static const int64_t NEIGHBOURHOODS_PER_CLUSTER[] = {15, 5, 500};
+/* Local starts take these in turn. One start finds 12 planted planes 58% of the time with seeds of
+ * a fifth of a mean cluster, and 70% with a fifteenth. The last kind is for a small, distant
+ * cluster: the others find 300 rows that lie 20 deviations from 100,000 only 3 times in 10. */
+typedef struct seed_kind {
+    int64_t neighbourhoods; /* in a mean cluster; 0 for a seed that is one row, as a centre */
+    bool distant;           /* rows are drawn by the square of their cost */
+} seed_kind;
+
+static const seed_kind LOCAL_SEEDS[] = {{15, false}, {5, false}, {500, true}};
 
 /* Draws for each seed, over the logarithm of the clusters, as in greedy k-means++. One start finds
  * 12 planted planes 48% of the time with 1, 58% with 2, and 75% with 6 for 1.4 times the work. */
@@ -22,11 +28,10 @@ enum { LLOYD_STEPS = 2 };
 /* Makes k-means' memberships all but hard, where the columns have variance 1. */
 constexpr double SHARPNESS = 1e4;
 
-/* A seed is a fit to some of a row's neighbours or, if there are none, the row as a centre. */
 typedef struct seeding {
     const icai_clusterer *self;
     icai_start_sample *sample;
-    int64_t neighbourhoods;
+    seed_kind kind;
     icai_quadric distance; /* for k-means, about any centre */
 } seeding;
 
@@ -118,9 +123,9 @@ static icai_moments neighbourhood_of(icai_call *call, const icai_clusterer *self
 
 static icai_quadric seed_at(icai_call *call, const seeding *job, int64_t row)
 {
-    if (job->neighbourhoods > 0) {
+    if (job->kind.neighbourhoods > 0) {
         icai_moments near =
-            neighbourhood_of(call, job->self, job->sample, row, job->neighbourhoods);
+            neighbourhood_of(call, job->self, job->sample, row, job->kind.neighbourhoods);
         return job->self->misfit(call, job->self, &near);
     }
     icai_quadric distance = job->distance;
@@ -136,11 +141,12 @@ static void choose_seed(icai_call *call, const seeding *job, icai_mat least, int
     icai_mat weights = job->sample->weights;
     int64_t draws =
         earlier > 0 ? (int64_t)(DRAWS_PER_LOG * log((double)job->self->draft->cluster_count)) : 1;
+    icai_mat odds = job->kind.distant ? icai_scale_rows_cols(call, ICAI_NONE, least, least) : least;
     double best = INFINITY;
     for (int64_t draw = 0; draw < draws; draw++) {
         icai_mark mark = icai_here(call);
         icai_mat own = costs_by(call, job->self, job->sample,
-                                seed_at(call, job, draw_row(call, weights, least)));
+                                seed_at(call, job, draw_row(call, weights, odds)));
         double left = 0;
         for (int64_t j = 0; j < own.cols; j++)
             left += weights.values[j] *
@@ -205,15 +211,14 @@ icai_partition icai_start(icai_call *call, const icai_clusterer *self, icai_star
     int64_t turn = 0;
     for (int64_t i = 0; i < index; i++)
         turn += self->starts[i % self->start_kinds] == ICAI_LOCAL_START;
-    turn %= ICAI_LENGTH(NEIGHBOURHOODS_PER_CLUSTER);
+    turn %= ICAI_LENGTH(LOCAL_SEEDS);
     icai_mat slopes = self->global_slopes;
 
     switch (self->starts[index % self->start_kinds]) {
     case ICAI_RANDOM_START:
         return random_start(call, self, sample);
     case ICAI_LOCAL_START:
-        return seeded_start(
-            call, &(seeding){self, sample, .neighbourhoods = NEIGHBOURHOODS_PER_CLUSTER[turn]});
+        return seeded_start(call, &(seeding){self, sample, .kind = LOCAL_SEEDS[turn]});
     case ICAI_KMEANS_START:
         return kmeans_start(call, self, sample, ICAI_NONE);
     case ICAI_X_START:

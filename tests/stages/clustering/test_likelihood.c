@@ -234,6 +234,20 @@ TEST(a_partition_that_one_start_finds_is_flagged_until_more_starts_confirm_it)
     assert_at_least(flagged, 1);
 }
 
+TEST(the_unit_of_the_weights_changes_no_flag)
+{
+    generator random = {11};
+    planted data = one_law(11, 300);
+    matrix weights = random_counts(&random, 300, 500, 3000);
+    uint32_t flags =
+        ica_model_flags(project(ica_local_rpca, data_of(data.x, data.y, scaled(weights, 1e-3))));
+    assert_true(flags & ICA_FLAG_ONE_CLUSTER_FITS);
+    assert_flags(project(ica_local_rpca, data_of(data.x, data.y, weights)), flags);
+    set_text("clusters", "choose");
+    assert_int_equal(ica_model_clusters(project(ica_local_rpca, data_of(data.x, data.y, weights))),
+                     1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +266,7 @@ int main(void)
         LISTED(the_levels_of_a_rating_are_not_regimes),
         LISTED(a_cluster_with_too_few_rows_takes_the_global_slopes),
         LISTED(a_partition_that_one_start_finds_is_flagged_until_more_starts_confirm_it),
+        LISTED(the_unit_of_the_weights_changes_no_flag),
 
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
