@@ -80,11 +80,11 @@ typedef enum ica_flag {
     ICA_FLAG_MERGED_CLUSTERS = 64,
     ICA_FLAG_ONE_CLUSTER_FITS = 128,
     ICA_FLAG_UNSUITED_NONLINEARITY = 256,
-    ICA_FLAG_STARTS_DISAGREE = 512,  /**< @since 1.1 */
-    ICA_FLAG_OUTLIERS = 1024,        /**< @since 1.1 */
-    ICA_FLAG_DELAYS = 16384,         /**< @since 1.1 */
-    ICA_FLAG_NOTHING_RECURS = 32768, /**< @since 1.1 */
-    ICA_FLAG_SAME_SPECTRA = 65536    /**< @since 1.1 */
+    ICA_FLAG_STARTS_DISAGREE = 512, /**< @since 1.1 */
+    ICA_FLAG_OUTLIERS = 1024,       /**< @since 1.1 */
+    ICA_FLAG_DELAYS = 2048,         /**< @since 1.1 */
+    ICA_FLAG_NOTHING_RECURS = 4096, /**< @since 1.1 */
+    ICA_FLAG_SAME_SPECTRA = 8192    /**< @since 1.1 */
 } ica_flag;
 
 /** Every ica_flag raised in any cluster; the "flags" array has each cluster's own. @since 1.0 */

@@ -42,9 +42,13 @@ TEST(flags_keep_their_bits_and_names)
     assert_flag(ICA_FLAG_UNSUITED_NONLINEARITY, 256, "unsuited_nonlinearity");
     assert_flag(ICA_FLAG_STARTS_DISAGREE, 512, "starts_disagree");
     assert_flag(ICA_FLAG_OUTLIERS, 1024, "outliers");
-    assert_flag(ICA_FLAG_DELAYS, 16384, "delays");
-    assert_flag(ICA_FLAG_NOTHING_RECURS, 32768, "nothing_recurs");
-    assert_flag(ICA_FLAG_SAME_SPECTRA, 65536, "same_spectra");
+    assert_flag(ICA_FLAG_DELAYS, 2048, "delays");
+    assert_flag(ICA_FLAG_NOTHING_RECURS, 4096, "nothing_recurs");
+    assert_flag(ICA_FLAG_SAME_SPECTRA, 8192, "same_spectra");
+
+    /* Programs stop at the first bit that has no name, so there is no gap. */
+    for (uint32_t flag = 2; flag != 0; flag <<= 1)
+        assert_true(!ica_flag_name(flag) || ica_flag_name(flag >> 1));
 }
 
 TEST(types_keep_their_numbers)

@@ -12,6 +12,7 @@ import applying
 import clustering
 import headline
 import many_runs
+import r_package
 import regression
 import scaling
 import width
@@ -34,6 +35,8 @@ SECTIONS = {
     "joint": many_runs.joint,
     "apply": applying.whiten_and_apply,
     "interfaces": applying.interfaces,
+    "r": r_package.beside_fastica,
+    "r_other": r_package.beside_cmeans_and_c,
     "scaling": scaling.threads_rows_and_ranks,
     "large": scaling.large_file,
 }
