@@ -47,9 +47,7 @@ icai_mat icai_previous_rotation(icai_call *call, int64_t cluster, const icai_clu
     if (!previous || cluster >= previous->cluster_count ||
         previous->clusters[cluster].unmixing.rows != count)
         return ICAI_NONE;
-    icai_mat start = icai_unit_rows(
-        call, icai_product(call, previous->clusters[cluster].unmixing, base->mixing));
-    return icai_count_above(icai_svd_of(call, start).values, LEAST_SINGULAR_VALUE) == count
-               ? start
-               : ICAI_NONE;
+    icai_mat start = icai_product(call, previous->clusters[cluster].unmixing, base->mixing);
+    icai_mat sizes = icai_svd_of(call, icai_unit_rows(call, start)).values;
+    return icai_count_above(sizes, LEAST_SINGULAR_VALUE) == count ? start : ICAI_NONE;
 }

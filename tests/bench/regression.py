@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 import time
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from statistics import geometric_mean
@@ -68,11 +69,9 @@ def speed(setting):
         ours, theirs = [], []
         for seed in seeds:
             random = np.random.default_rng(seed)
-            ours.append(timed(lambda a=(x, y, clusters), s=seed: fit(setting, *a, seed=s), 0.1)[0])
+            ours.append(timed(partial(fit, setting, x, y, clusters, seed=seed), 0.1)[0])
             if numpy:
-                theirs.append(
-                    seconds(lambda a=(zscore(x), zscore(y), clusters, random): numpy.fit(*a))
-                )
+                theirs.append(seconds(partial(numpy.fit, zscore(x), zscore(y), clusters, random)))
         add_row(table, f"{name}, NumPy", geometric_mean(ours), numpy and geometric_mean(theirs))
         if len(x) < 1000 and clusters == 3:
             # flexmix needs columns of full rank, so one weekday is left out.

@@ -1,8 +1,8 @@
 /* Lagged covariances against a plain loop, wherever tiles, batches, threads and ranks cut the rows.
  */
 #include "core/run.h"
-#include "pass/screening.h"
 #include "pass/lagged.h"
+#include "pass/screening.h"
 #include "support.h"
 
 enum { WIDTH = 3, MOST_RANKS = 4 };

@@ -7,16 +7,23 @@ static const ica_model *refit(planted data, const ica_model *previous)
     return owned(model);
 }
 
-static planted month(planted all, int64_t first, int64_t rows)
+/* Every other stretch of 150 rows, so that both halves have all of the regimes. */
+static planted half_of(planted all, int which)
 {
-    return (planted){.x = rows_of(all.x, first, rows), .y = rows_of(all.y, first, rows)};
+    planted half = {.x = zeros(1500, all.x.cols), .y = all.y.data ? zeros(1500, all.y.cols) : NONE};
+    for (int64_t first = 0; first < 1500; first += 150) {
+        assign(rows_of(half.x, first, 150), rows_of(all.x, 2 * first + 150 * which, 150));
+        assign(rows_of(half.y, first, 150), rows_of(all.y, 2 * first + 150 * which, 150));
+    }
+    return half;
 }
 
 TEST(a_refit_of_every_kind_keeps_the_order_and_signs)
 {
     FOR_RECIPES (plan) {
-        planted all = plan->plant(1, 3000), first = month(all, 0, 1500),
-                next = month(all, 1500, 1500);
+        /* Two fits can be compared only if both run to their end. */
+        set_options("max_iter=auto");
+        planted all = plan->plant(1, 3000), first = half_of(all, 0), next = half_of(all, 1);
         const ica_model *old = follow(plan, data_of(first.x, first.y, NONE)),
                         *model = refit(next, old);
         assert_int_equal(ica_model_clusters(model), ica_model_clusters(old));
