@@ -50,7 +50,7 @@ summarise_cluster <- function(cluster, object) {
     noise = array("noise"),
     components = if (has_components) {
       rbind("variance explained" = array("explained_variance"), kurtosis = array("kurtosis"),
-            stability = array("stability"))
+            stability = array("stability"), recurrence = array("recurrence"))
     },
     correlations = if (has_components && !is.null(object$rows)) {
       ica_correlations(object, cluster = cluster)

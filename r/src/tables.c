@@ -48,7 +48,9 @@ static SEXP arrays(void)
 static SEXP flags(void)
 {
     r_list all = list_begin();
-    for (uint32_t flag = 1; ica_flag_name(flag); flag <<= 1) {
+    for (uint32_t flag = 1; flag != 0; flag <<= 1) {
+        if (!ica_flag_name(flag))
+            continue;
         r_list record = list_begin();
         list_add(&record, "bit", Rf_ScalarReal(flag));
         list_add(&record, "rows", r_text(ica_flag_array(flag, ICA_SUBJECT_ROWS)));

@@ -65,8 +65,9 @@ time_fastica <- function(tolerance) {
   needed <- iterations_needed(start, tolerance)
   ours <- seeded(function() icalib::fastICA(x, ncol(x), tol = tolerance))
   fit <- seeded(function() icalib::ica_fit(x, tol = tolerance))
-  c(timed(ours), timed(fit), timed(function() peer(start, needed$count)), residual(ours()$S),
-    needed$residual)
+  # A first run also pays for fresh memory, which can cost several times the fit.
+  c(timed(ours, 3), timed(fit), timed(function() peer(start, needed$count), 3),
+    residual(ours()$S), needed$residual)
 }
 
 # With the exponent 2, the best memberships leave each row the harmonic sum of its distances.

@@ -1,6 +1,7 @@
 test_that("a flag is a warning of its own class, and names what it concerns", {
   x <- mixture()$x
   expect_warning(ica_fit(x, max_iter = 1), class = "ica_not_converged")
+  expect_warning(ica_fit(x, "sobi"), class = "ica_same_spectra")
   expect_warning(ica_fit(cbind(x, d = x[, 1]), components = 4), class = "ica_fewer_components")
   noisy <- cbind(10 * runif(2000), matrix(rnorm(4000), 2000))
   caught <- tryCatch(ica_fit(noisy), ica_gaussian = identity)
@@ -8,6 +9,16 @@ test_that("a flag is a warning of its own class, and names what it concerns", {
   expect_identical(caught$components, c("IC2", "IC3"))
   expect_match(conditionMessage(caught), "(components IC2, IC3)", fixed = TRUE)
   expect_output(print(suppressWarnings(ica_fit(noisy))), "Warning: Two or more components")
+})
+
+test_that("faulty rows are named", {
+  x <- mixture()$x
+  x[c(17, 18), "b"] <- -99999
+  caught <- tryCatch(ica_fit(x), ica_warning = identity)
+  expect_s3_class(caught, "ica_outliers")
+  expect_identical(caught[c("rows", "columns")], list(rows = c("17", "18"), columns = "b"))
+  expect_match(conditionMessage(caught), "(rows 17, 18; columns b)", fixed = TRUE)
+  expect_output(print(suppressWarnings(ica_fit(x))), "Warning: Some rows were left out")
 })
 
 test_that("bad values are errors that name the column", {

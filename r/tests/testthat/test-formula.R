@@ -77,7 +77,8 @@ test_that("a refit keeps the options, the names and the clusters' places", {
   fit <- local_ica(shop_formula, data, ridge = 0.001)
   later <- data[data$regime == 2 | seq_len(nrow(data)) < 150, ]
   later$temp[1] <- NA
-  again <- ica_refit(fit, later, weights = rep(2, nrow(later)))
+  # So few rows of the first regime cannot show that its components are not Gaussian.
+  again <- suppressWarnings(ica_refit(fit, later, weights = rep(2, nrow(later))), "ica_gaussian")
   expect_equal(nobs(again), nrow(later) - 1)
   expect_equal(ica_get(again, "ridge", 1), c(sales = 0.001, visits = 0.001))
   expect_lt(ica_get(again, "size", 1), ica_get(again, "size", 2))

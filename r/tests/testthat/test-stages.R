@@ -31,6 +31,13 @@ test_that("AMICA's likelihood is that of its rows, and its sources share less in
   expect_gt(ica_information_reduction(fit), ica_information_reduction(ica_fit(x, "whiten")))
 })
 
+test_that("a consensus shows how often each component recurs", {
+  fit <- ica_fit(mixture()$x, consensus = TRUE, restarts = 10)
+  shown <- summary(fit)$clusters[[1]]$components["recurrence", ]
+  expect_identical(shown, ica_get(fit, "recurrence"))
+  expect_identical(shown > 0.5, c(IC1 = TRUE, IC2 = TRUE, IC3 = TRUE))
+})
+
 test_that("whitening agrees with prcomp()", {
   x <- mixture()$x
   theirs <- prcomp(x, rank. = 2)
