@@ -65,7 +65,7 @@ def _rows(model: Model, flag: Flag) -> list[str]:
     ]
     if not shown:
         return []
-    return [f"rows {', '.join(shown)}{_and_more(stretches[_MOST_SHOWN:, 1].sum())}"]
+    return [f"rows {', '.join(shown)}{_and_more(int(stretches[_MOST_SHOWN:, 1].sum()))}"]
 
 
 def _columns(model: Model, flag: Flag) -> list[str]:

@@ -4,7 +4,7 @@
 
 #include "core/run.h"
 #include "linalg/orthogonal.h"
-#include "pass/column_stats.h"
+#include "pass/screening.h"
 #include "stages/rotation/amica_likelihood.h"
 
 enum { ROUNDS = 15 };

@@ -4,7 +4,7 @@
 #include "bench.h"
 
 #include "core/run.h"
-#include "pass/column_stats.h"
+#include "pass/screening.h"
 #include "pass/signal.h"
 
 enum { ROUNDS = 15, CHAINS = 12, STEPS = 4000000 };

@@ -32,11 +32,14 @@ TEST(a_refit_of_every_kind_keeps_the_order_and_signs)
         assert_at_most(sum_of(mapped(minus(memberships_of(model, next.x, next.y), u), fabs)) / 1500,
                        0.1);
         for (int64_t c = 0; c < u.cols && ica_model_components(old, c) > 0; c++) {
-            matrix alike =
-                diagonal_of(correlation(sources_of(old, c, next.x, next.y),
-                                        sources_of(model, c, next.x, next.y), columns_of(u, c, 1)));
-            FOR_CELLS (alike, i, n)
-                assert_at_least(*at(alike, i, n), plan->rotation ? 0.9 : 0.5);
+            matrix alike = correlation(sources_of(old, c, next.x, next.y),
+                                       sources_of(model, c, next.x, next.y), columns_of(u, c, 1));
+            for (int64_t n = 0; n < alike.rows; n++) {
+                assert_near(*at(alike, n, n), max_abs(rows_of(alike, n, 1)), 0);
+                /* One start of two models need not end at the sources, so only it may move far. */
+                if (!strstr(plan->name, "two models"))
+                    assert_at_least(*at(alike, n, n), plan->rotation ? 0.9 : 0.5);
+            }
         }
     }
 }

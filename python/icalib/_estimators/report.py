@@ -72,8 +72,8 @@ def report_on(model: Model) -> Report:
 
     def each(name: str) -> Any:
         """The clusters' arrays, stacked; None if one lacks it."""
-        arrays = [model.get(name, cluster) for cluster in clusters]
-        return None if any(array is None for array in arrays) else np.stack(arrays)  # type: ignore[arg-type]
+        arrays = [array for cluster in clusters if (array := model.get(name, cluster)) is not None]
+        return np.stack(arrays) if len(arrays) == len(clusters) else None
 
     def by_cluster(values: Any, labels: Any) -> "DataFrame | None":
         if values is None:
