@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "values.h"
 
 #include <string.h>
