@@ -112,7 +112,7 @@ static icai_lookahead memory_of_tile(const engine *e, int64_t first)
 
 static bool load(const engine *e, workspace *own)
 {
-    if (own->tile.first < e->begin)
+    if (e->earlier && own->tile.first < e->begin)
         return icai_load_tile(e->rows, &e->earlier->table, e->earlier->first, &own->tile,
                               &own->bad);
     return e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, &own->tile, &own->bad);

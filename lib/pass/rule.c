@@ -28,13 +28,13 @@ static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_ti
     const icai_kernels *kernels = tile->kernels;
     icai_frame frame = {quadric->center.values, scale.values};
     int64_t factors = quadric->factors.rows;
-    double *offsets = factors > 0 || quadric->slopes.values ? scratch : nullptr,
-           *projected = ICAI_COLUMN(scratch, scale.cols);
+    bool projects = factors > 0 || quadric->slopes.values;
+    double *offsets = scratch, *projected = ICAI_COLUMN(scratch, scale.cols);
     kernels->fill(quadric->bias, ICAI_STRIP, cost);
     if (quadric->weights.values)
-        kernels->squares(values, scale.cols, frame, quadric->weights.values, ICAI_STRIP, offsets,
-                         cost, tile->ahead);
-    else if (offsets)
+        kernels->squares(values, scale.cols, frame, quadric->weights.values, ICAI_STRIP,
+                         projects ? offsets : nullptr, cost, tile->ahead);
+    else if (projects)
         kernels->center(values, scale.cols, frame, nullptr, ICAI_STRIP, offsets);
     if (quadric->slopes.values) {
         kernels->combine(quadric->slopes.values, 1, scale.cols, offsets, ICAI_STRIP, projected,

@@ -50,12 +50,13 @@ static icai_rows draw_rows(icai_call *call, icai_column_stats *stats, int64_t wa
 {
     int64_t width = stats->scale.cols,
             room = wanted + (int64_t)(SPARE_DEVIATIONS * sqrt((double)wanted));
+    atomic_int_fast64_t count = 0;
     drawing job = {stats, (double)wanted / 2 / (stats->weight * stats->rows.weight_factor),
-                   icai_zeros(call, room, width + 2), &(atomic_int_fast64_t){}};
+                   icai_zeros(call, room, width + 2), &count};
     icai_run_pass(call, &stats->rows,
                   &(icai_pass){draw_from_tile, &job, .scratch = 1, .work = 4 * width + 16});
     /* Threads draw in any order. The result is by columns, which load fastest. */
-    icai_mat drawn = icai_row_range(job.drawn, 0, icai_min(*job.count, room));
+    icai_mat drawn = icai_row_range(job.drawn, 0, icai_min(count, room));
     const int64_t *order = icai_descending_order(call, icai_col(drawn, width + 1));
     icai_mat sorted = icai_transposed(icai_zeros(call, width + 2, drawn.rows));
     for (int64_t j = 0; j < drawn.rows; j++)
