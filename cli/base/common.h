@@ -5,9 +5,9 @@
 #include <glib.h>
 #include <ica/ica.h>
 
-/* Excel's own limit, and the library's on components. It holds for a file, and again once
+/* The library's own limit. It holds for a file, and again once
  * categories have become dummies. */
-constexpr int MAX_COLUMNS = 16384;
+constexpr int MAX_COLUMNS = 1'000'000;
 
 /* More than there are countries; a column with more holds labels. */
 constexpr int MAX_CATEGORIES = 256;

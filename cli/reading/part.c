@@ -109,7 +109,7 @@ static double read_category(record_reader *reader, const cli_column *column, cli
 static void take_any_cell(record_reader *reader, const char *text, size_t length)
 {
     cli_part *part = reader->user;
-    int destination = part->plan->destinations[reader->cell];
+    int destination = part->plan->destinations[MIN((guint)reader->cell, part->plan->headings->len)];
     if (destination < 0) {
         if (destination == MUST_BE_EMPTY && length > 0)
             (void)FAIL(&reader->error, EXIT_DATA,

@@ -15,8 +15,8 @@ typedef struct cli_plan {
     comment_rule comments;
     const GArray *headings;
     GPtrArray *columns;
-    int destinations[MAX_COLUMNS]; /* by position in the file */
-    bool plain[MAX_COLUMNS];       /* a finite number needs no further look */
+    int *destinations; /* by position in the file; one past the headings stands for the rest */
+    bool *plain;       /* for all MAX_COLUMNS: a finite number needs no further look */
     int least_cells;
     atomic_bool failed;
 } cli_plan;

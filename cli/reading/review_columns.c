@@ -10,7 +10,7 @@
 /* A counter is left out. A column that only looks like one may be meant, so that stops the run. */
 static bool review_numbers(GPtrArray *columns, cli_dataset *data, bool as_is, GError **error)
 {
-    bool counters[MAX_COLUMNS] = {};
+    g_autofree bool *counters = g_new0(bool, columns->len);
     g_autoptr(GString) reasons = g_string_new(nullptr);
     g_autoptr(GString) list = g_string_new(nullptr);
     guint variables = 0, left_out = 0;

@@ -64,7 +64,7 @@ static int64_t find_totals(const GPtrArray *columns, const cli_dataset *data)
     guint lead = 0;
     while (lead < columns->len && !is_numeric(columns, lead))
         lead++;
-    double sums[MAX_COLUMNS] = {};
+    g_autofree double *sums = g_new0(double, (gsize)data->width);
     double lead_sum = 0;
     for (int64_t row = 0, summed = 0; lead < columns->len && row < data->rows; row++) {
         const double *values = data->values + row * data->width;

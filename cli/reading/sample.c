@@ -134,7 +134,7 @@ typedef struct mark_evidence {
 static mark_evidence weigh_marks(const cli_sample *sample)
 {
     enum { WHOLE = 1, POINTED = 2 };
-    guint8 seen[MAX_COLUMNS] = {};
+    g_autofree guint8 *seen = g_new0(guint8, MAX_COLUMNS);
     mark_evidence evidence = {};
     /* A table with commas between its cells seldom has decimal commas, so it takes more to doubt
      * it. */

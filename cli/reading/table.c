@@ -192,12 +192,16 @@ static bool read_in_parts(cli_plan *plan, cli_lines body, int count, cli_dataset
 bool table_read(const cli_layout *layout, const GArray *headings, GPtrArray *columns, int threads,
                 cli_dataset *data, GError **error)
 {
+    g_autofree int *destinations = g_new(int, headings->len + 1);
+    g_autofree bool *plain = g_new0(bool, MAX_COLUMNS);
     cli_plan plan = {.dialect = layout->dialect,
                      .comments = layout->comments,
                      .headings = headings,
                      .columns = columns,
+                     .destinations = destinations,
+                     .plain = plain,
                      .least_cells = 1};
-    for (guint i = 0; i < MAX_COLUMNS; i++) {
+    for (guint i = 0; i <= headings->len; i++) {
         bool used =
             i < headings->len && g_array_index(headings, cli_heading, i).content != CONTENT_NOTHING;
         plan.destinations[i] = used ? SKIPPED : MUST_BE_EMPTY;

@@ -9,7 +9,7 @@
 /* Large enough that the calls cost nothing beside the bytes. */
 constexpr size_t CHUNK_BYTES = 1 << 20;
 
-/* 4 KiB for each of MAX_COLUMNS cells. */
+/* 67 bytes for each of MAX_COLUMNS cells. */
 constexpr size_t MAX_LINE_BYTES = 64 << 20;
 
 static bool starts_with(GBytes *bytes, const char *start)

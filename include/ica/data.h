@@ -12,7 +12,7 @@ extern "C" {
  * Describes rows in memory. The views are copied; the memory behind them is borrowed, and must not
  * change, until ica_data_free(). No value is read yet: the stages report bad ones.
  *
- * @param x        rows by variables. With the criteria, at most 16384 columns.
+ * @param x        rows by variables. With the criteria, at most 1,000,000 columns.
  * @param y        rows by criteria, or NULL.
  * @param weights  rows by 1, or NULL. A weight of k counts as k copies of its row, and a weight of
  *                 0 masks the row, whatever it holds.

@@ -51,15 +51,23 @@ static size_t padding(uintptr_t position, size_t alignment)
     return -position & (alignment - 1);
 }
 
-static icai_arena_block *new_block(icai_arena *arena, size_t size, size_t alignment)
+static icai_arena_block *new_block(icai_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return nullptr;
+    /* Faulting in small pages costs more than the pass that fills them. */
+    bool huge = size >= HUGE_PAGE && arena->allocator.allocate == system_allocate;
+    size_t alignment = huge ? HUGE_PAGE : ICAI_ALIGNMENT;
+    size += padding(size, alignment);
     icai_arena_block *block = icai_allocate(&arena->allocator, sizeof *block + alignment + size);
     if (block) {
         char *end_of_header = (char *)(block + 1);
         char *start = end_of_header + padding((uintptr_t)end_of_header, alignment);
         *block = (icai_arena_block){.start = start, .size = size};
+#ifdef MADV_HUGEPAGE
+        if (huge)
+            madvise(start, size, MADV_HUGEPAGE);
+#endif
     }
     return block;
 }
@@ -77,7 +85,7 @@ static bool advance(icai_arena *arena, size_t bytes)
     while (*link && (*link)->size < bytes)
         link = &(*link)->next;
     if (!*link) {
-        *link = new_block(arena, bytes > SMALLEST_BLOCK ? bytes : SMALLEST_BLOCK, ICAI_ALIGNMENT);
+        *link = new_block(arena, bytes > SMALLEST_BLOCK ? bytes : SMALLEST_BLOCK);
         if (!*link)
             return false;
         ASAN_POISON_MEMORY_REGION((*link)->start, (*link)->size);
@@ -101,16 +109,9 @@ void *icai_arena_take(icai_arena *arena, size_t bytes)
 
 void *icai_arena_take_bulk(icai_arena *arena, size_t bytes)
 {
-    /* Faulting in small pages costs more than the pass that fills them. */
-    bool huge = bytes >= HUGE_PAGE && arena->allocator.allocate == system_allocate;
-    size_t alignment = huge ? HUGE_PAGE : ICAI_ALIGNMENT;
-    icai_arena_block *block = new_block(arena, bytes + padding(bytes, alignment), alignment);
+    icai_arena_block *block = new_block(arena, bytes);
     if (!block)
         return nullptr;
-#ifdef MADV_HUGEPAGE
-    if (huge)
-        madvise(block->start, block->size, MADV_HUGEPAGE);
-#endif
     block->next = arena->top.bulk;
     arena->top.bulk = block;
     arena->bulk_bytes += block->size;

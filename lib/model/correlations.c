@@ -90,8 +90,8 @@ static void correlate(icai_call *call, void *arguments)
                      icai_check_output(ctx, "constant", asked->constant, icai_width(&rows), 1));
 
     const icai_rule *rule = icai_rule_of(call, asked->model, rows.table.y.cols > 0);
-    icai_column_stats *stats =
-        icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
+    icai_detail detail = icai_detail_for_products(cluster->unmixing.rows, icai_width(&rows));
+    icai_column_stats *stats = icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : detail);
     stats = icai_stats_within(call, stats, icai_fence_of(call, asked->model));
     const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
     icai_mat unmixing = icai_source_map(call, asked->model, cluster).matrix;

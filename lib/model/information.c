@@ -138,8 +138,8 @@ static void reduce(icai_call *call, void *arguments)
     icai_require_columns(call, model, asked->data, model->kind == ICAI_RESIDUAL);
     icai_rows rows = icai_rows_of_data(call, asked->data, model->criteria > 0);
     const icai_rule *rule = icai_rule_of(call, model, rows.table.y.cols > 0);
-    icai_column_stats *stats =
-        icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : ICAI_COVARIANCE_OR_ROOT);
+    icai_detail detail = icai_detail_for_products(cluster->unmixing.rows, icai_width(&rows));
+    icai_column_stats *stats = icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : detail);
     const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
 
     icai_mat unmixing = icai_source_map(call, model, cluster).matrix;

@@ -37,6 +37,11 @@ constexpr double SUSPICIOUS_DEVIATION = 0.5;
 constexpr double NEAR_PEARSON = 0.5;
 constexpr double LOPSIDED = 1.15;
 
+/* With fewer columns than the first, or than the second for each output, the covariance matrix
+ * costs no more than the passes that would stand in for it. */
+constexpr int64_t MANY_COLUMNS = 512;
+constexpr int64_t COLUMNS_EACH_OUTPUT = 8;
+
 /* The power of two that brings a size near 1, so that scaling by it is exact. */
 static double inverse_binade(double size)
 {
@@ -216,7 +221,7 @@ static const column_sums *sum_columns(icai_call *call, icai_rows *rows, stats_jo
 {
     int64_t width = icai_width(rows), moments = job->covariance ? icai_moment_sums(width, true) : 0;
     icai_pass pass = {sum_tile, job, .sums = column_sums_length(width) + moments,
-                      .scratch = width + 1, .work = 16 * width + moments};
+                      .scratch = job->covariance ? width + 1 : 0, .work = 16 * width + moments};
     for (int round = 0; round < MOST_ROUNDS; round++) {
         icai_mark mark = icai_here(call);
         const column_sums *sums = (const column_sums *)icai_run_pass(call, rows, &pass);
@@ -242,6 +247,7 @@ static const column_sums *sum_columns(icai_call *call, icai_rows *rows, stats_jo
 static icai_mat root_of(icai_call *call, icai_column_stats *stats, double weight)
 {
     int64_t width = stats->scale.cols;
+    icai_require_square(call, stats->rows.total);
     icai_mat all = icai_gather(call, &stats->rows), values = icai_col_range(all, 0, width);
     for (int64_t j = 0; j < all.rows; j++)
         icai_add(icai_row(values, j), -1, stats->standardized.mean);
@@ -325,20 +331,31 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
     stats->standardized = icai_rescaled(call, &moments, icai_reciprocals(call, spread));
 }
 
-/* With half as many rows as columns, the rows' Gram matrix takes an eighth of the work to
- * factor. */
+icai_detail icai_detail_for_products(int64_t outputs, int64_t columns)
+{
+    return columns >= MANY_COLUMNS && COLUMNS_EACH_OUTPUT * outputs <= columns
+               ? ICAI_PRODUCTS
+               : ICAI_COVARIANCE_OR_ROOT;
+}
+
+/* With half as many rows as columns, the rows' Gram matrix takes an eighth of the work to factor.
+ * A reader is expected to have many rows, unless only few would do. */
 static bool is_wide(icai_call *call, const icai_rows *rows)
 {
-    int64_t before, total;
-    icai_count_over_ranks(call, rows->read ? ICAI_MOST_COLUMNS : rows->stored, &before, &total);
-    return 2 * total <= icai_width(rows);
+    int64_t width = icai_width(rows), before, total;
+    int64_t expected = width > ICAI_LARGEST_SQUARE ? 0 : width;
+    icai_count_over_ranks(call, rows->stored < 0 ? expected : rows->stored, &before, &total);
+    icai_require_square(call, icai_min(total, width));
+    return 2 * total <= width || width > ICAI_LARGEST_SQUARE;
 }
 
 icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_detail detail)
 {
     bool root = detail == ICAI_COVARIANCE_OR_ROOT && is_wide(call, &rows);
+    bool square = detail == ICAI_COVARIANCE || (detail == ICAI_COVARIANCE_OR_ROOT && !root);
+    icai_require_square(call, square ? icai_width(&rows) : 0);
     stats_job job = first_guess(call, &rows);
-    job.covariance = detail != ICAI_VARIANCES && !root;
+    job.covariance = square;
     const column_sums *sums = sum_columns(call, &rows, &job);
     icai_count_rows(call, &rows);
     if (sums->used == 0)
@@ -361,8 +378,24 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
     describe_columns(call, &job, sums, stats);
     if (root)
         stats->standardized.root = root_of(call, stats, sums->weight);
+    if (detail == ICAI_PRODUCTS) {
+        stats->standardized.implicit = ICAI_NEW(call, icai_implicit, 1);
+        *stats->standardized.implicit =
+            (icai_implicit){&stats->rows, stats->standardized.mean, .scale = stats->scale};
+    }
     stats->rows.weight_factor *= inverse_binade(1.5 * sums->weight / sums->used);
     return stats;
+}
+
+void icai_form_covariance(icai_call *call, icai_column_stats *stats)
+{
+    icai_rows rows = stats->rows;
+    rows.weight_factor = 1;
+    const icai_column_stats *formed = icai_stats_of_rows(call, rows, ICAI_COVARIANCE_OR_ROOT);
+    stats->detail = formed->detail;
+    stats->deviations = formed->deviations;
+    stats->scale = formed->scale;
+    stats->standardized = formed->standardized;
 }
 
 const icai_moments *icai_moments_by_rule(icai_call *call, icai_column_stats *stats,

@@ -8,8 +8,12 @@
 typedef enum icai_detail {
     ICAI_VARIANCES,
     ICAI_COVARIANCE,
-    ICAI_COVARIANCE_OR_ROOT /* a root if there are far fewer rows than columns */
+    ICAI_COVARIANCE_OR_ROOT, /* a root if there are far fewer rows than columns */
+    ICAI_PRODUCTS            /* an implicit covariance */
 } icai_detail;
+
+/* For work that only multiplies the covariance by a few maps with so many outputs. */
+icai_detail icai_detail_for_products(int64_t outputs, int64_t columns);
 
 /* Rows that a flag names; absent if there are none. */
 typedef struct icai_suspects {
@@ -57,6 +61,9 @@ typedef struct icai_column_stats {
 
 /* Fails only on bad cells, or if no row counts. */
 icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_detail detail);
+
+/* Replaces an implicit covariance by the matrix or its root. */
+void icai_form_covariance(icai_call *call, icai_column_stats *stats);
 
 /* Each cluster's standardized moments. Without a rule they are those of `stats`, which must then
  * have more than the variances. */

@@ -5,7 +5,7 @@
 #include "core/memory.h"
 
 /* Keeps LAPACK's 32-bit workspace sizes from overflowing: the SVD's 4 n^2 is 2^30 here. */
-enum { ICAI_MOST_COLUMNS = 16384 };
+enum { ICAI_MOST_COLUMNS = 1'000'000 };
 
 /* An absent view has no columns. With a reader, the views give only widths and the type. */
 typedef struct icai_table {

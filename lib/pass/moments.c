@@ -2,15 +2,28 @@
 
 #include "linalg/dense.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* A cluster this light is empty. The bound keeps 1 / weight 100 decades from overflow. */
 constexpr double LEAST_WEIGHT = 1e-200;
 
+void icai_require_square(icai_call *call, int64_t side)
+{
+    if (side > ICAI_LARGEST_SQUARE)
+        icai_fail(call, ICA_ERR_DATA,
+                  "this needs a square matrix of side %" PRId64 ", and the limit is %" PRId64
+                  "; first reduce the columns by whitening, with components set to a small whole "
+                  "number, and standardize=on if their units differ",
+                  side, ICAI_LARGEST_SQUARE);
+}
+
 icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map)
 {
     if (map.rows == 0)
         return icai_zeros(call, 0, moments->mean.cols);
+    if (moments->implicit)
+        return icai_implicit_product(call, moments->implicit, map);
     if (moments->root.values)
         return icai_product(call,
                             icai_product_t(call, map, icai_col_range(moments->root, 0, map.cols)),
@@ -70,12 +83,8 @@ icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat cen
     double weight = sums[icai_moment_sums(width, covariance) - 1];
     double unit = weight > LEAST_WEIGHT ? 1 / weight : 0,
            share = unit > 0 ? weight / whole_weight : 0;
-    icai_moments moments = {share,
-                            share,
-                            icai_copy(call, center),
-                            icai_zeros(call, 1, width),
-                            covariance ? icai_zeros(call, width, width) : ICAI_NONE,
-                            ICAI_NONE};
+    icai_moments moments = {share, share, icai_copy(call, center), icai_zeros(call, 1, width),
+                            .covariance = covariance ? icai_zeros(call, width, width) : ICAI_NONE};
     icai_mat offset = icai_zeros(call, 1, width);
     for (int64_t i = 0; i < width; i++) {
         double shift = offset.values[i] =
@@ -186,6 +195,7 @@ icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai
 {
     const icai_rule *rule = partition->rule;
     int64_t count = rule ? rule->clusters : partition->given.cols, width = spec->scale.cols;
+    icai_require_square(call, spec->covariance ? width : 0);
     measuring job = {spec, partition, count, icai_moment_sums(width, spec->covariance),
                      centers_for(call, spec, rule, count)};
     int64_t gate_sums = icai_gate_sums(partition->gate);

@@ -3,6 +3,7 @@
 #define ICAI_MOMENTS_H
 
 #include "pass/gate_sums.h"
+#include "pass/implicit.h"
 #include "pass/rule.h"
 
 /* The mean is in the caller's units. The rest describe r = (row - mean) scale, for the `scale`
@@ -12,9 +13,16 @@ typedef struct icai_moments {
     double size;  /* the same by plain memberships; it differs only with a fuzzifier */
     icai_mat mean;
     icai_mat variances;
-    icai_mat covariance; /* absent if only the variances were asked for, or there is a root */
-    icai_mat root;       /* for wide data: root' root is the covariance, and is never formed */
+    icai_mat covariance;     /* absent if only the variances were asked for, or there is a root */
+    icai_mat root;           /* for wide data: root' root is the covariance, and is never formed */
+    icai_implicit *implicit; /* in place of both, if only a few products are wanted */
 } icai_moments;
+
+/* A square matrix of this side takes 2 GB, and a fit holds several. */
+constexpr int64_t ICAI_LARGEST_SQUARE = 16384;
+
+/* Fails if a matrix with this many of the columns on each side would be too large. */
+void icai_require_square(icai_call *call, int64_t side);
 
 /* map times the covariance: how each of map's outputs varies with each column. */
 icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai_mat map);
@@ -22,7 +30,7 @@ icai_mat icai_covariance_with(icai_call *call, const icai_moments *moments, icai
 /* The variance of each of map's outputs. It takes every column. */
 icai_mat icai_variances_of(icai_call *call, const icai_moments *moments, icai_mat map);
 
-/* The same moments for r times `factors`. */
+/* The same moments for r times `factors`. They may not be implicit. */
 icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors);
 
 /* The two halves of measuring moments, for passes that gather other sums too. A tile needs

@@ -54,6 +54,9 @@ typedef struct engine {
  * threads, a third or three times the 512 or the 32 makes no measurable difference. */
 static int64_t chunk_rows_of(const icai_rows *rows)
 {
+    /* A tile of so many columns is 7 MB, and a reader holds two chunks for each thread, twice. */
+    if (icai_width(rows) >= 2048)
+        return ICAI_TILE;
     int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));
     if (rows->counted)
         tiles = icai_max(1, icai_min(tiles, rows->count / (INT64_C(24) * ICAI_TILE)));

@@ -94,9 +94,3 @@ icai_column_stats *icai_stats_of_data(icai_call *call, const ica_data *data, boo
                   call->progress.stage);
     return icai_screened_stats(call, rows, detail, ICAI_GROUPS, nullptr);
 }
-
-icai_column_stats *icai_stats_of_mixture(icai_call *call, const ica_data *data, icai_detail detail)
-{
-    return icai_screened_stats(call, icai_rows_of_data(call, data, false), detail, ICAI_SOURCES,
-                               nullptr);
-}

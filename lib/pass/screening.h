@@ -9,10 +9,7 @@
 icai_column_stats *icai_stats_of_data(icai_call *call, const ica_data *data, bool with_criteria,
                                       icai_detail detail);
 
-/* The same for an x that mixes sources, where distant rows are sound only as a source's peaks. */
-icai_column_stats *icai_stats_of_mixture(icai_call *call, const ica_data *data, icai_detail detail);
-
-/* The general form of both. `earlier`, unless NULL, is a model's fence. If it leaves out some of
+/* The general form. `earlier`, unless NULL, is a model's fence. If it leaves out some of
  * these rows, it stands, so that stages which build on each other use the same rows. */
 icai_column_stats *icai_screened_stats(icai_call *call, icai_rows rows, icai_detail detail,
                                        icai_structure structure, const icai_fence *earlier);

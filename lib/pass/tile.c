@@ -1,6 +1,24 @@
 #include "pass/tile.h"
 
+#include "core/view.h"
+
 #include <math.h>
+
+/* Columns that are loaded at a time, so that the lines being filled stay in the cache. */
+constexpr int64_t PANEL = 128;
+
+static bool load_in_panels(const icai_kernels *kernels, ica_matrix view, int64_t first,
+                           const int64_t *picks, int64_t count, double *values)
+{
+    bool clean = true;
+    for (int64_t col = 0, cols = view.cols; col < cols; col += PANEL) {
+        ica_matrix panel = view;
+        panel.cols = icai_min(PANEL, cols - col);
+        panel.data = (const char *)view.data + col * view.col_stride * icai_type_size(view.type);
+        clean &= kernels->load(&panel, first, picks, count, ICAI_COLUMN(values, col));
+    }
+    return clean;
+}
 
 static bool find_bad_value(const icai_rows *rows, const icai_tile *tile, int64_t j,
                            icai_bad_cell *bad)
@@ -89,7 +107,7 @@ bool icai_load_tile(const icai_rows *rows, const icai_table *table, int64_t tabl
     for (int64_t j = 0; picks && j < count; j++)
         picks[j] = icai_stored_row(rows, tile->first + j);
 
-    bool clean = kernels->load(&table->x, first, picks, count, tile->values);
+    bool clean = load_in_panels(kernels, table->x, first, picks, count, tile->values);
     if (rows->table.y.cols > 0)
         clean &=
             kernels->load(&table->y, first, picks, count, ICAI_COLUMN(tile->values, table->x.cols));

@@ -10,6 +10,7 @@ from pathlib import Path
 import amica
 import applying
 import clustering
+import few_of_many
 import headline
 import many_runs
 import r_package
@@ -27,6 +28,7 @@ SECTIONS = {
     "amica_size": amica.pass_and_size,
     "pass": scaling.pass_rate,
     "width": width.other_shapes,
+    "few": few_of_many.beside_sklearn,
     "local": clustering.local_stages,
     "regression": regression.speed,
     "held-out": regression.quality,

@@ -136,14 +136,14 @@ TEST(data_functions_check_their_arguments)
     matrix short_y = rows_of(y, 0, ROWS - 1);
     matrix short_weights = rows_of(column, 0, ROWS - 1);
     matrix no_columns = columns_of(x, 0, 0);
-    matrix widest = {x.data, ROWS, 16384, 0, 0, ICA_FLOAT64};
+    matrix widest = {x.data, ROWS, 1000000, 0, 0, ICA_FLOAT64};
     assert_no_handle(out, ica_data_new(NULL, &x, NULL, NULL, &out));
     assert_no_handle(out, ica_data_new(ctx, NULL, &y, NULL, &out));
     assert_no_handle(out, ica_data_new(ctx, &x, &short_y, NULL, &out));
     assert_no_handle(out, ica_data_new(ctx, &x, NULL, &short_weights, &out));
     assert_no_handle(out, ica_data_new(ctx, &x, NULL, &y, &out));
     assert_no_handle(out, ica_data_new(ctx, &no_columns, NULL, NULL, &out));
-    assert_refused(ica_data_new(ctx, &widest, &y, NULL, &out), ICA_ERR_ARGUMENT, "16384");
+    assert_refused(ica_data_new(ctx, &widest, &y, NULL, &out), ICA_ERR_ARGUMENT, "1000000");
     data_of(widest, NONE, NONE);
     assert_bad(ica_data_new(ctx, &x, NULL, NULL, NULL));
 

@@ -167,6 +167,19 @@ TEST(also_on_a_wide_table)
     assert_another_blas_changes_nothing(&plan, (planted){.x = random_normals(&random, 200, 65)});
 }
 
+TEST(and_with_few_components_of_many_columns)
+{
+    const recipe plan = {"truncated", nullptr, ica_whiten, nullptr, ""};
+    generator random = {6};
+    planted whole = {
+        .x = plus(product(random_normals(&random, 500, 2), random_normals(&random, 2, 520)),
+                  random_normals(&random, 500, 520))};
+    set_options(rank == 1 ? "components=2 memory_limit=0" : "components=2");
+    assert_another_blas_changes_nothing(&plan, whole);
+    assert_together_as_alone(&plan, whole, (double[]){1, 0, 2});
+    assert_null(array_of(follow_together(&plan, shard_of(whole, uneven), NONE), 0, "rank").data);
+}
+
 TEST(or_in_whether_they_stream_their_rows)
 {
     FOR_RECIPES (plan) {
@@ -220,6 +233,7 @@ int main(void)
         LISTED(or_in_their_threads),
         LISTED(or_in_their_blas),
         LISTED(also_on_a_wide_table),
+        LISTED(and_with_few_components_of_many_columns),
         LISTED(or_in_whether_they_stream_their_rows),
         LISTED(correlations_cover_the_rows_of_all_and_transforms_stay_local),
     };

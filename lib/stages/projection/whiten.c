@@ -3,6 +3,7 @@
 #include "core/progress.h"
 #include "stages/hebb.h"
 #include "stages/projection/evidence.h"
+#include "stages/projection/truncated.h"
 #include "stages/rank.h"
 
 #include <math.h>
@@ -46,6 +47,7 @@ static icai_mat whiten_by_oja(icai_call *call, icai_column_stats *stats, icai_ma
     int64_t iteration = 0, limit = options->oja_max_iter.integer;
     double tolerance = options->oja_tol.real;
     if (options->online.integer) {
+        icai_require_square(call, sizes.cols);
         icai_signal signal =
             icai_signal_of(icai_all_rows(stats).part, v.mean,
                            icai_scale_rows_cols(call, ICAI_NONE, stats->scale, sizes),
@@ -80,10 +82,11 @@ static icai_mat nearest_to_variables(icai_call *call, const icai_column_stats *s
     return icai_product(call, icai_transposed(icai_orthonormal(call, covariances)), map);
 }
 
-ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
+/* Sets `zca` if the outputs stand for the variables, in their order. */
+static icai_mat full_whitener(icai_call *call, icai_column_stats *stats, ica_model *draft,
+                              bool *zca)
 {
     const icai_setting *method = &call->options->whitening;
-    ica_model *draft = icai_new_draft(call, stats, "whiten", 1, icai_units(call, stats, false));
     icai_mat sizes = icai_relative_sizes(call, stats, draft->scale);
     icai_eigen spectrum = icai_spectrum_of_x(call, stats);
     int64_t rank = spectrum.values.cols, count = icai_components_within(call, rank, rank);
@@ -92,28 +95,40 @@ ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
         count = icai_order_by_variances(call, stats, axes.values, draft);
 
     icai_mat map = icai_row_range(axes.vectors, 0, count);
-    bool zca = icai_is(method, "zca") && count == stats->variables &&
-               !icai_is(&call->options->components, "stable");
-    if (zca)
+    *zca = icai_is(method, "zca") && count == stats->variables &&
+           !icai_is(&call->options->components, "stable");
+    if (*zca)
         map = nearest_to_variables(call, stats, sizes, map);
     /* Oja's rule is stable for steps under 1 once the largest variance is 1. */
     if (icai_is(method, "oja") && count > 0)
         map = whiten_by_oja(call, stats, icai_scaled(call, sizes, 1 / sqrt(axes.values.values[0])),
                             count, draft);
+    draft->rank = icai_scalar(call, (double)rank);
+    return map;
+}
 
+ica_model *icai_draft_whitening(icai_call *call, icai_column_stats *stats)
+{
+    icai_mat map = icai_truncated_whitener(call, stats);
+    ica_model *draft = icai_new_draft(call, stats, "whiten", 1, icai_units(call, stats, false));
+    bool zca = false;
+    if (!map.values)
+        map = full_whitener(call, stats, draft, &zca);
     icai_local all = icai_all_rows(stats);
     icai_store_components(call, draft, draft->clusters, &all, icai_whitened(call, &all, map, 0),
                           zca ? ICAI_WHITE_IN_ORDER : ICAI_WHITE);
-    draft->rank = icai_scalar(call, (double)rank);
     icai_flag_shortfall(call, draft->clusters);
     icai_flag(call, draft->clusters,
-              stats->used < ICAI_LEAST_ROWS_PER_COLUMN * count ? ICA_FLAG_FEW_ROWS : 0);
+              stats->used < ICAI_LEAST_ROWS_PER_COLUMN * map.rows ? ICA_FLAG_FEW_ROWS : 0);
     return draft;
 }
 
 static ica_model *draft_whitening(icai_call *call, const void *data)
 {
-    return icai_draft_whitening(call, icai_stats_of_mixture(call, data, ICAI_COVARIANCE_OR_ROOT));
+    icai_rows rows = icai_rows_of_data(call, data, false);
+    icai_detail detail = icai_detail_for_whitening(call, &rows);
+    return icai_draft_whitening(call,
+                                icai_screened_stats(call, rows, detail, ICAI_SOURCES, nullptr));
 }
 
 ica_status ica_whiten(ica_ctx *ctx, const ica_data *data, ica_model **out)

@@ -4,6 +4,7 @@
 #include "model/outliers.h"
 #include "stages/previous.h"
 #include "stages/projection/regression.h"
+#include "stages/projection/truncated.h"
 #include "stages/projection/whiten.h"
 #include "stages/rank.h"
 #include "stages/rotation/consensus.h"
@@ -145,6 +146,16 @@ static icai_structure structure_of(const ica_model *base)
     return base && (base->cluster_count > 1 || base->criteria > 0) ? ICAI_GROUPS : ICAI_SOURCES;
 }
 
+static icai_detail detail_for(icai_call *call, const icai_rows *rows, const ica_model *base)
+{
+    if (!base)
+        return icai_detail_for_whitening(call, rows);
+    return base->cluster_count > 1
+               ? ICAI_VARIANCES
+               : icai_detail_for_products(base->clusters->unmixing.rows + base->criteria,
+                                          icai_width(rows));
+}
+
 static void draft_base(icai_call *call, icai_rotating *job)
 {
     job->draft = job->base ? icai_redraft(call, job->base) : icai_draft_whitening(call, job->stats);
@@ -165,10 +176,9 @@ icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica
         icai_fail(
             call, ICA_ERR_OPTION,
             "option degree above 1 needs data with criteria, and a base from rpca or local_rpca");
-    job.stats = icai_screened_stats(call, icai_rows_of_data(call, data, with_criteria),
-                                    base && base->cluster_count > 1 ? ICAI_VARIANCES
-                                                                    : ICAI_COVARIANCE_OR_ROOT,
-                                    structure_of(base), base ? icai_fence_of(call, base) : nullptr);
+    icai_rows rows = icai_rows_of_data(call, data, with_criteria);
+    job.stats = icai_screened_stats(call, rows, detail_for(call, &rows, base), structure_of(base),
+                                    base ? icai_fence_of(call, base) : nullptr);
     draft_base(call, &job);
     return job;
 }

@@ -288,7 +288,7 @@ static void check_limit(const char *head, const char *format, int count, const c
 
 TEST(input_is_read_up_to_each_limit_and_refused_past_it)
 {
-    check_limit("0", ",%d", MAX_COLUMNS - 1, "line 1 has more than the limit of 16384 columns");
+    check_limit("0", ",%d", MAX_COLUMNS - 1, "line 1 has more than the limit of 1000000 columns");
     check_limit("", "%d,1\n", MAX_CATEGORIES, "line 257, column \"column 1\": \"256\" is past");
     check_limit("", "x%07d", MAX_CELL_BYTES / 8, "line 1: cell 1 is longer than the limit");
 }

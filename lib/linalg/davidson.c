@@ -1,0 +1,155 @@
+/* Block Davidson with no preconditioner, which spans the same space as block Lanczos until its
+ * basis is full. A restart keeps the last step's vectors beside the best ones, and so loses little
+ * of Lanczos's speed (GD+k: Stathopoulos 2007). */
+#include "linalg/davidson.h"
+
+#include "linalg/orthogonal.h"
+
+#include <math.h>
+
+/* The basis holds four blocks, or as many vectors as LAPACK can diagonalise without its threads. */
+constexpr int64_t BLOCKS = 4;
+constexpr int64_t LEAST_CAPACITY = 64;
+
+/* For eigenvalues of the Gram matrix of unit rows. Under the first, a direction is mostly rounding.
+ * Above the second, one round leaves the rows orthonormal to 1e-12. */
+constexpr double DEPENDENT = 1e-13;
+constexpr double WELL_APART = 1e-4;
+
+/* A residual within this many roundings of the largest eigenvalue may be unable to fall. */
+constexpr double NEAR_ROUNDING = 16;
+
+/* Only the first `size` rows of each matrix are in use. */
+typedef struct search_space {
+    int64_t size;
+    icai_mat basis;     /* orthonormal */
+    icai_mat products;  /* basis times the matrix */
+    icai_mat projected; /* products basis' */
+    icai_mat last;      /* the last step's vectors, in the basis */
+} search_space;
+
+/* Orthonormal rows that span what `rows` add to an orthonormal basis. */
+static icai_mat new_directions(icai_call *call, icai_mat rows, icai_mat basis)
+{
+    rows = icai_unit_rows(call, rows);
+    for (int round = 0; round < 2 && rows.rows > 0; round++) {
+        icai_add(rows, -1, icai_product(call, icai_product_t(call, rows, basis), basis));
+        icai_eigen gram = icai_eigen_of(call, icai_product_t(call, rows, rows));
+        int64_t count = icai_count_above(gram.values, round == 0 ? DEPENDENT : WELL_APART);
+        rows = icai_product(call, icai_principal_whitener(call, gram, count), rows);
+        if (icai_count_above(gram.values, WELL_APART) == count)
+            break;
+    }
+    return rows;
+}
+
+static icai_mat in_use(const search_space *space, icai_mat rows)
+{
+    return icai_row_range(rows, 0, space->size);
+}
+
+/* False if the rows add nothing to the space. */
+static bool expand(icai_call *call, const icai_eigenproblem *problem, search_space *space,
+                   icai_mat rows)
+{
+    icai_mat added = new_directions(call, rows, in_use(space, space->basis));
+    if (added.rows == 0)
+        return false;
+    int64_t first = space->size;
+    icai_mat products = problem->times(call, problem->matrix, added);
+    icai_assign(icai_row_range(space->basis, first, added.rows), added);
+    icai_assign(icai_row_range(space->products, first, added.rows), products);
+    space->size += added.rows;
+    icai_mat border = icai_product_t(call, products, in_use(space, space->basis));
+    icai_assign(icai_block(space->projected, first, 0, added.rows, space->size), border);
+    icai_assign(icai_block(space->projected, 0, first, space->size, added.rows),
+                icai_transposed(border));
+    return true;
+}
+
+static icai_mat projection_of(const search_space *space)
+{
+    return icai_block(space->projected, 0, 0, space->size, space->size);
+}
+
+/* Halves the space. Its best vectors then come first in the basis. */
+static void restart(icai_call *call, search_space *space, icai_eigen eigen)
+{
+    icai_mat best = icai_row_range(eigen.vectors, 0, space->basis.rows / 2 - space->last.rows);
+    icai_mat earlier = new_directions(call, icai_col_range(space->last, 0, space->size), best);
+    icai_mat kept =
+        icai_transposed(icai_side_by_side(call, icai_transposed(best), icai_transposed(earlier)));
+    icai_mat basis = icai_product(call, kept, in_use(space, space->basis));
+    icai_mat products = icai_product(call, kept, in_use(space, space->products));
+    icai_mat projected = icai_product_t(call, icai_product(call, kept, projection_of(space)), kept);
+    space->size = kept.rows;
+    icai_assign(in_use(space, space->basis), basis);
+    icai_assign(in_use(space, space->products), products);
+    icai_assign(projection_of(space), projected);
+    icai_fill(space->last, 0);
+    icai_fill(icai_diagonal(space->last), 1);
+}
+
+typedef struct verdict {
+    icai_mat unsettled; /* the residuals that are over the tolerance */
+    double worst;       /* of the wanted ones, over the tolerance */
+    bool near_rounding;
+} verdict;
+
+static verdict judge(icai_call *call, const icai_eigenproblem *problem, const icai_ritz *ritz)
+{
+    verdict seen = {icai_copy(call, ritz->products), .near_rounding = true};
+    double largest = ritz->values.values[0];
+    int64_t count = 0;
+    for (int64_t i = 0; i < ritz->values.cols; i++) {
+        double value = ritz->values.values[i];
+        icai_mat residual = icai_row(seen.unsettled, i);
+        icai_add(residual, -value, icai_row(ritz->vectors, i));
+        double length = sqrt(icai_dot(residual, residual));
+        double excess = length / problem->tolerance / fmax(value, ICAI_LEAST_RESOLVED * largest);
+        if (excess > 1 && count++ < i)
+            icai_assign(icai_row(seen.unsettled, count - 1), residual);
+        if (i < problem->wanted) {
+            seen.worst = fmax(seen.worst, excess);
+            seen.near_rounding &=
+                excess <= 1 || length <= NEAR_ROUNDING * problem->rounding * largest;
+        }
+    }
+    seen.unsettled.rows = count;
+    return seen;
+}
+
+icai_ritz icai_leading_eigenvectors(icai_call *call, const icai_eigenproblem *problem,
+                                    icai_mat start, int64_t limit)
+{
+    int64_t block = start.rows, capacity = icai_max(LEAST_CAPACITY, BLOCKS * block);
+    icai_ritz ritz = {icai_zeros(call, 1, block), icai_zeros(call, block, start.cols),
+                      .products = icai_zeros(call, block, start.cols)};
+    icai_mark outer = icai_here(call);
+    double *room = icai_raw_scratch(call, 2 * capacity * start.cols, sizeof *room);
+    search_space space = {0, icai_mat_over(room, capacity, start.cols),
+                          icai_mat_over(room + capacity * start.cols, capacity, start.cols),
+                          icai_zeros(call, capacity, capacity), icai_zeros(call, block, capacity)};
+    icai_mark mark = icai_here(call);
+    bool going = expand(call, problem, &space, start) && space.size == block;
+    for (double before = INFINITY; going;) {
+        icai_rewind(call, mark);
+        icai_eigen eigen = icai_eigen_of(call, projection_of(&space));
+        icai_mat best = icai_row_range(eigen.vectors, 0, block);
+        icai_assign(ritz.values, icai_col_range(eigen.values, 0, block));
+        icai_assign(ritz.vectors, icai_product(call, best, in_use(&space, space.basis)));
+        icai_assign(ritz.products, icai_product(call, best, in_use(&space, space.products)));
+        verdict seen = judge(call, problem, &ritz);
+        ritz.converged = seen.worst <= 1;
+        if (++ritz.steps >= limit || ritz.converged || (seen.near_rounding && seen.worst >= before))
+            break;
+        before = seen.worst;
+        if (space.size + seen.unsettled.rows > capacity)
+            restart(call, &space, eigen);
+        else
+            icai_assign(icai_col_range(space.last, 0, space.size), best);
+        going = expand(call, problem, &space, seen.unsettled);
+    }
+    icai_rewind(call, outer);
+    return ritz;
+}
