@@ -233,6 +233,16 @@ static const icai_verdict *judge_cones(icai_call *call, const examination *exam)
     return verdicts;
 }
 
+/* When only some columns are examined, a row that is far out in a few of them may be the peak of a
+ * source that lies in the rest. One that is far out in most of them stands for the whole row. */
+static bool is_far_in_most_columns(const examination *exam, int64_t row)
+{
+    int64_t far = 0;
+    for (int64_t col = 0; col < exam->r.cols; col++)
+        far += fabs(ICAI_AT(exam->r, row, col)) >= FILL_SPREADS;
+    return 2 * far > exam->z.cols;
+}
+
 static void suspect_all_but_sources(icai_call *call, examination *exam)
 {
     const icai_verdict *verdicts = judge_cones(call, exam);
@@ -243,7 +253,8 @@ static void suspect_all_but_sources(icai_call *call, examination *exam)
                            : exam->cones.strays >= FEW_ROWS ? ICAI_FAULTY
                                                             : ICAI_DOUBTFUL;
         exam->suspect[j] |= own != ICAI_SOUND;
-        exam->proven[j] = own == ICAI_FAULTY && exam->bulk.whole;
+        exam->proven[j] =
+            own == ICAI_FAULTY && (exam->bulk.whole || is_far_in_most_columns(exam, j));
     }
 }
 

@@ -125,6 +125,19 @@ TEST(rows_with_fill_values_are_left_out)
                     0.98);
 }
 
+TEST(so_is_a_burst)
+{
+    generator random = {8};
+    planted data = noisy_mixture(6, 900, 520);
+    assign(rows_of(data.x, 0, 20), scaled(random_normals(&random, 20, 520), 1e4));
+    set_int("components", 3);
+    const ica_model *model = fast_ica(data.x);
+    assert_near(value_of(model, 0, "outliers"), 20, 0);
+    assert_at_least(worst_match(sources_of(model, 0, rows_of(data.x, 20, 880), NONE),
+                                rows_of(data.sources, 20, 880)),
+                    0.98);
+}
+
 TEST(more_columns_than_a_square_matrix_can_have)
 {
     planted data = noisy_mixture(7, 200, 16385);
@@ -151,6 +164,7 @@ int main(void)
         LISTED(a_rank_under_the_count_is_left_to_the_full_solver),
         LISTED(threads_memory_and_the_seed_change_no_bit_and_a_reader_agrees),
         LISTED(rows_with_fill_values_are_left_out),
+        LISTED(so_is_a_burst),
         LISTED(more_columns_than_a_square_matrix_can_have),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
