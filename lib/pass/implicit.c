@@ -60,9 +60,9 @@ static bool multiply_tile(const void *shared, const icai_tile *tile)
     int64_t width = covariance->scale.cols, outputs = job->outputs;
     int64_t column_bytes = ICAI_TILE * kernels->size;
     double *roots = tile->scratch, *y = ICAI_COLUMN(roots, 1), *part = ICAI_COLUMN(y, outputs);
-    char *r = job->cache           ? (char *)(job->cache + tile->first * width)
-              : is_single(kernels) ? (char *)ICAI_COLUMN(part, outputs)
-                                   : (char *)tile->values;
+    char *r = job->cache                            ? (char *)(job->cache + tile->first * width)
+              : tile->values && !is_single(kernels) ? (char *)tile->values
+                                                    : (char *)ICAI_COLUMN(part, outputs);
     if (tile->values) {
         tile->sums[width * outputs] += tile->kernels->total(tile->weights, tile->rows);
         tile->kernels->roots(tile->weights, tile->rows, roots);

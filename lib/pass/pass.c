@@ -16,6 +16,10 @@ constexpr double WORK_TO_SHARE = 3e5;
 /* Of a batch from a reader: two of them fit in a shared cache. */
 enum { BATCH_BYTES = 2 << 20 };
 
+/* A workspace past this, 940 MB, is freed after its pass. Kept, it would be split by the next small
+ * request, and each later pass would take another. */
+constexpr int64_t MOST_KEPT_COLUMNS = 1 << 18;
+
 typedef struct workspace {
     alignas(ICAI_ALIGNMENT) icai_tile tile;
     icai_lookahead ahead;
@@ -260,8 +264,9 @@ static void allocate_workspaces(engine *e)
     int64_t loaded = e->pass->copy ? 0 : icai_width(e->rows) + 1;
     e->workspaces = ICAI_NEW(call, workspace, e->workers);
     for (workspace *own = e->workspaces; own < e->workspaces + e->workers; own++) {
-        double *room =
-            icai_raw_scratch(call, (loaded + e->pass->scratch) * ICAI_TILE, sizeof *room);
+        int64_t columns = loaded + e->pass->scratch;
+        double *room = (columns > MOST_KEPT_COLUMNS ? icai_bulk : icai_raw_scratch)(
+            call, columns * ICAI_TILE, sizeof *room);
         if (e->pass->history > 0)
             memset(ICAI_COLUMN(room, loaded), 0,
                    (size_t)e->pass->scratch * ICAI_TILE * sizeof *room);
