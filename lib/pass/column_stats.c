@@ -303,10 +303,10 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
     icai_mat deviations = stats->deviations = icai_zeros(call, 1, width);
     icai_mat rounding = stats->rounding = icai_zeros(call, 1, width);
     icai_mat fourths = stats->fourths = icai_zeros(call, 1, width);
-    stats->precision = icai_zeros(call, 1, width);
+    icai_mat precision = stats->precision = icai_zeros(call, 1, width);
     for (int64_t col = 0; col < width; col++) {
         column_digits digits = digits_in(sums, width)[col];
-        stats->precision.values[col] = precision_of(type_of(job->rows, col), digits);
+        precision.values[col] = precision_of(type_of(job->rows, col), digits);
         double deviation = spread.values[col] / job->scale.values[col];
         double mean = moments.mean.values[col];
         if (is_constant(deviation, mean)) {
@@ -322,7 +322,7 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
         stats->varying_variables += col < stats->variables;
         stats->varying_criteria += col >= stats->variables;
         deviations.values[col] = deviation;
-        rounding.values[col] = stats->precision.values[col] * hypot(1, mean / deviation);
+        rounding.values[col] = precision.values[col] * hypot(1, mean / deviation);
         column_shape shape = shape_of(&sums->columns[col], sums->weight, spread.values[col]);
         fourths.values[col] = fmin(shape.fourth, DBL_MAX);
         stats->suspicious |= digits.beyond_dummy && is_suspicious(shape);
