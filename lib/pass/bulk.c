@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Enough to see that a direction mixes sources: see is_source() in faults.c. */
+/* Enough to see that a direction mixes sources: see icai_is_independent(). */
 constexpr int64_t SAMPLE_ROWS = 2048;
 
 /* Masked rows are sampled too, so the sample grows to make up for them, by up to this factor. */
@@ -127,17 +127,17 @@ static icai_mat nearest_rows(icai_call *call, icai_mat r, icai_mat z, double sla
     return icai_rows_in_order(call, r, near, count);
 }
 
+/* Every step needs the whole sample: from 512 rows, blinks were now and then taken for faults. */
 static ellipsoid concentrate(icai_call *call, icai_mat r, icai_mat dense, icai_mat rounding)
 {
-    icai_mat z = r;
-    for (int step = 0;; step++) {
-        bool last = step == CONCENTRATION_STEPS;
-        ellipsoid fit =
-            ellipsoid_of(call, nearest_rows(call, r, z, last ? READMITTED : 1), dense, rounding);
-        if (last)
-            return fit;
-        z = icai_product_t(call, icai_less_row(call, r, fit.mean), fit.whitener);
+    icai_mat z = icai_copy(call, r);
+    for (int step = 0; step < CONCENTRATION_STEPS; step++) {
+        icai_mark mark = icai_here(call);
+        ellipsoid fit = ellipsoid_of(call, nearest_rows(call, r, z, 1), dense, rounding);
+        icai_assign(z, icai_product_t(call, icai_less_row(call, r, fit.mean), fit.whitener));
+        icai_rewind(call, mark);
     }
+    return ellipsoid_of(call, nearest_rows(call, r, z, READMITTED), dense, rounding);
 }
 
 static icai_mat columns_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count)
@@ -169,14 +169,16 @@ icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
     }
     if (count == 0)
         return bulk;
+    bulk.whitener = icai_zeros(call, count, width);
+    bulk.sample = sample;
+    icai_mark mark = icai_here(call);
     icai_mat r = columns_in_order(call, icai_in_frame(call, &bulk, sample), columns, count);
     ellipsoid fit =
         concentrate(call, r, icai_col_range(dense, 0, count), icai_col_range(rounding, 0, count));
-    bulk.whitener = icai_zeros(call, count, width);
     for (int64_t i = 0; i < count; i++) {
         bulk.center.values[columns[i]] += fit.mean.values[i] / bulk.scale.values[columns[i]];
         icai_assign(icai_col(bulk.whitener, columns[i]), icai_col(fit.whitener, i));
     }
-    bulk.sample = icai_in_frame(call, &bulk, sample);
+    icai_rewind(call, mark);
     return bulk;
 }

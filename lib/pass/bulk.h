@@ -11,7 +11,7 @@ typedef struct icai_bulk_frame {
     icai_mat scale; /* 0 for a column that is not examined */
     icai_mat whitener;
     bool whole;      /* no column was passed over for want of rows */
-    icai_mat sample; /* r for some of the rows, in their order, whether near or far */
+    icai_mat sample; /* some of the rows, in their order, whether near or far */
 } icai_bulk_frame;
 
 /* The whitener has no rows if too few rows count. */

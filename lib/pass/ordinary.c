@@ -18,8 +18,7 @@ constexpr double HEAVY_TAILS = 20;
 constexpr double SOME_TAIL = 8;
 constexpr double ON_THE_AXIS = 0.85;
 
-/* Added to what chance gives. Between true sources, the error of a whitener from 2,000 rows leaves
- * less dependence than this. */
+/* Added to what chance gives, as room for the error of a whitener from 2,000 rows. */
 constexpr double SLIGHT_DEPENDENCE = 0.02;
 
 /* In standard errors. */
@@ -27,14 +26,15 @@ constexpr double SIGNIFICANT = 5;
 
 icai_ordinary icai_ordinary_rows(icai_call *call, const icai_bulk_frame *bulk, double radius)
 {
-    icai_mat z = icai_product_t(call, bulk->sample, bulk->whitener);
+    icai_mat sample = icai_in_frame(call, bulk, bulk->sample);
+    icai_mat z = icai_product_t(call, sample, bulk->whitener);
     int64_t *inside = ICAI_NEW(call, int64_t, z.rows), count = 0;
     for (int64_t j = 0; j < z.rows; j++)
         if (icai_dot(icai_row(z, j), icai_row(z, j)) <= radius * radius)
             inside[count++] = j;
     double share = 1 / (double)icai_max(1, count);
     icai_mat shares = icai_filled(call, 1, count, share);
-    icai_mat r = icai_rows_in_order(call, bulk->sample, inside, count);
+    icai_mat r = icai_rows_in_order(call, sample, inside, count);
     r = icai_less_row(call, r, icai_product(call, shares, r));
     z = icai_product_t(call, r, bulk->whitener);
     icai_mat variances = icai_zeros(call, 1, r.cols);
