@@ -3,8 +3,10 @@
 #include "core/ranks.h"
 #include "linalg/dense.h"
 
-/* Enough that a pause in a recording spoils only some of them. */
+/* Enough that a pause in a recording spoils only some of them. They are fewer if each would
+ * otherwise be under the second number of times the longest lag, which then loses many pairs. */
 constexpr int64_t STRETCHES = 8;
+constexpr int64_t LAGS_EACH_STRETCH = 4;
 
 /* They lie within so many rows, 6 seconds of audio, so that a long file is not read again for them.
  */
@@ -64,7 +66,7 @@ static void fill_outputs(const lagging *job, const icai_tile *tile, const layout
     double *roots = ICAI_COLUMN(own->y, job->matrix.rows);
     tile->kernels->roots(icai_part_weights(&signal->part, tile, own->rest), tile->rows, roots);
     int64_t place = (signal->part.rows->first + tile->first) % job->period;
-    for (int64_t j = 0; job->stretch < job->period && j < tile->rows; j++) {
+    for (int64_t j = 0; job->end < INT64_MAX && j < tile->rows; j++) {
         roots[j] = place < job->stretch && tile->first + j < job->end ? roots[j] : 0;
         place = place + 1 < job->period ? place + 1 : 0;
     }
@@ -184,9 +186,13 @@ icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, ica
                    .sums_each = products + 1};
     bool stretches = spec.most_rows > 0 && spec.most_rows < rows->total;
     if (stretches) {
-        job.stretch = icai_divide_up(spec.most_rows, STRETCHES);
-        job.period = icai_divide_up(icai_min(rows->total, LONGEST_SPAN), STRETCHES);
-        job.end = (STRETCHES - 1) * job.period + job.stretch - rows->first;
+        int64_t count =
+            icai_max(1, icai_min(STRETCHES, spec.most_rows / (LAGS_EACH_STRETCH * job.history)));
+        job.stretch = icai_divide_up(spec.most_rows, count);
+        /* Whole tiles, so that a stretch meets as few as it can. */
+        job.period = icai_max(job.stretch,
+                              icai_min(rows->total, LONGEST_SPAN) / count / ICAI_TILE * ICAI_TILE);
+        job.end = (count - 1) * job.period + job.stretch - rows->first;
     }
     icai_pass pass = {lag_tile,
                       &job,

@@ -34,8 +34,15 @@ static task task_of(int64_t rows)
 
 static bool counts(const task *job, int64_t row)
 {
-    int64_t most = job->spec.most_rows, period = (job->x.rows + 7) / 8;
-    return row >= 0 && !isnan(*at(job->x, row, 1)) && (most == 0 || row % period < most / 8);
+    int64_t most = job->spec.most_rows;
+    if (row < 0 || isnan(*at(job->x, row, 1)))
+        return false;
+    if (most == 0)
+        return true;
+    int64_t count = icai_max(1, icai_min(8, most / (4 * lags[COUNT(lags) - 1])));
+    int64_t stretch = icai_divide_up(most, count);
+    int64_t period = icai_max(stretch, job->x.rows / count / ICAI_TILE * ICAI_TILE);
+    return row % period < stretch && row / period < count;
 }
 
 static matrix expected(const task *job)

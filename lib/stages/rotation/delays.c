@@ -17,15 +17,19 @@ constexpr int64_t MOST_OUTPUTS = 8;
 constexpr int64_t MOST_COLUMNS = 64;
 
 /* The test sees no more rows than the first. Most data are cleared by the second, on which chance
- * gives correlations of 0.02. On fewer than the third, the lags are too long. */
+ * gives correlations of 0.025. On fewer than the third, the lags are too long. */
 constexpr int64_t MOST_ROWS = 32768;
-constexpr int64_t PILOT_ROWS = 4096;
+constexpr int64_t PILOT_ROWS = 4 * ICAI_TILE;
 constexpr int64_t FEWEST_ROWS = 2048;
 
 /* Of 60 mixtures of speech or music in simulated rooms, 58 pass both. Without delays they stay
  * under 0.11 and 3.5, and EEG under 0.14 and 4. */
 constexpr double LEAST_CORRELATION = 0.08;
 constexpr double STANDARD_ERRORS = 5;
+
+/* The kurtosis, over the rows, of an output that has a seventh of its variance in one row. Two such
+ * outputs are tied whenever their peaks happen to fall a lag apart. */
+constexpr double ONE_PEAK = 0.02;
 
 typedef struct correlogram {
     icai_mat covariances; /* a row for each lag */
@@ -86,10 +90,18 @@ static bool are_all_tied(icai_call *call, const icai_signal *outputs, int64_t mo
     return true;
 }
 
-bool icai_has_delays(icai_call *call, const icai_signal *outputs)
+static bool rests_on_peaks(const icai_signal *outputs, icai_mat kurtosis)
+{
+    int64_t peaked = 0;
+    for (int64_t i = 0; i < icai_min(kurtosis.cols, MOST_OUTPUTS); i++)
+        peaked += ICAI_AT(kurtosis, 0, i) > ONE_PEAK * outputs->effective;
+    return peaked >= 2;
+}
+
+bool icai_has_delays(icai_call *call, const icai_signal *outputs, icai_mat kurtosis)
 {
     return outputs->whitener.rows > 1 && outputs->whitener.cols <= MOST_COLUMNS &&
            !outputs->part.rule && outputs->effective >= FEWEST_ROWS &&
-           are_all_tied(call, outputs, PILOT_ROWS, 0) &&
+           !rests_on_peaks(outputs, kurtosis) && are_all_tied(call, outputs, PILOT_ROWS, 0) &&
            are_all_tied(call, outputs, MOST_ROWS, STANDARD_ERRORS);
 }

@@ -5,7 +5,7 @@
 #include "pass/signal.h"
 
 /* Whether each of the strongest outputs still follows another at some lag. The signal's directions
- * are the outputs, strongest first. */
-bool icai_has_delays(icai_call *call, const icai_signal *outputs);
+ * are the outputs, strongest first, as in `kurtosis`. */
+bool icai_has_delays(icai_call *call, const icai_signal *outputs, icai_mat kurtosis);
 
 #endif

@@ -36,7 +36,7 @@ void icai_finish_rotation(icai_call *call, const icai_method *method, const icai
         flags &= ~ICA_FLAG_GAUSSIAN;
         flags |= icai_sum(cluster->same_spectrum) > 0 ? ICA_FLAG_SAME_SPECTRA : 0;
     }
-    flags |= icai_has_delays(call, stored) ? ICA_FLAG_DELAYS : 0;
+    flags |= icai_has_delays(call, stored, cluster->kurtosis) ? ICA_FLAG_DELAYS : 0;
     cluster->flags = icai_scalar(call, flags);
     if (icai_is(&call->options->sign, "skewness") && count > 0)
         sign_by_skewness(call, stored, sorted.signs, cluster);

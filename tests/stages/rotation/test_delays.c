@@ -75,6 +75,14 @@ TEST(nor_do_random_walks_whose_correlations_are_large_by_chance)
     }
 }
 
+TEST(nor_do_two_lone_peaks_that_fall_a_lag_apart)
+{
+    generator random = {6};
+    matrix s = random_columns(&random, 5000, "LL");
+    *at(s, 100, 0) = *at(s, 105, 1) = 200;
+    assert_false(has_delays(ica_fastica, s));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +90,7 @@ int main(void)
         LISTED(white_sources_with_delays_raise_it),
         LISTED(one_tied_pair_among_independent_sources_does_not),
         LISTED(nor_do_random_walks_whose_correlations_are_large_by_chance),
+        LISTED(nor_do_two_lone_peaks_that_fall_a_lag_apart),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
