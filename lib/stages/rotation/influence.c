@@ -24,24 +24,30 @@ constexpr icai_goal ROUGHLY = {.tolerance = 1e-3, .limit = 100};
 /* Two sources with this correlation cannot both be within 0.97 of uncorrelated outputs. */
 constexpr double ENTANGLED = 0.45;
 
-/* Over sqrt(rows): the most that the error of a fit leaks from one heavy-tailed output to another.
- */
+/* Over sqrt(rows): the allowance for what a fit's error leaks from one output to another. */
 constexpr double LEAK = 4;
 
 /* Whether two sources peak in the same distant row, so that on all the rows they are correlated.
- * `unmixing` gives them variance 1 on the other rows. */
+ * `unmixing` gives them variance 1 on the other rows. The largest outputs leak into all the rest,
+ * and would tie those together, so each is regressed out once it has been tested. */
 static bool peak_together(icai_call *call, icai_mat unmixing, const icai_column_stats *all)
 {
     icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing, all->deviations);
     icai_mat covariance =
         icai_product_t(call, icai_covariance_with(call, &all->standardized, map), map);
-    for (int64_t i = 0; i < map.rows; i++)
-        for (int64_t j = 0; j < i; j++) {
-            double one = ICAI_AT(covariance, i, i), other = ICAI_AT(covariance, j, j);
-            if (fabs(ICAI_AT(covariance, i, j)) >
+    const int64_t *order = icai_descending_order(call, icai_diagonal(covariance));
+    for (int64_t k = 0; k < map.rows; k++) {
+        int64_t i = order[k];
+        double one = ICAI_AT(covariance, i, i);
+        for (int64_t later = k + 1; one > 0 && later < map.rows; later++) {
+            int64_t j = order[later];
+            double other = ICAI_AT(covariance, j, j), both = ICAI_AT(covariance, i, j);
+            if (fabs(both) >
                 fmax(ENTANGLED * sqrt(one * other), LEAK / sqrt(all->effective) * fmax(one, other)))
                 return true;
+            icai_add(icai_row(covariance, j), -both / one, icai_row(covariance, i));
         }
+    }
     return false;
 }
 
