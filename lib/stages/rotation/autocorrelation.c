@@ -29,7 +29,7 @@ constexpr double DIED_OUT = 0.05;
 enum { BINS = 96, COSINES = 20 };
 
 /* A regular wave has no power below its own frequency. Noise leaves under this share of the mean
- * power in the slower half of the cosines 3 times in 100. */
+ * power in the slower half of the cosines twice in 100. */
 constexpr double SLOWER_HALF = 0.4;
 
 /* Even a random walk is worth this many independent rows to a mean of log cosh. */

@@ -5,10 +5,26 @@
 
 #include <math.h>
 
-/* Of 520 fits to 2 to 32 Gaussian columns, none went past 0.8 + 1.8 sqrt(k) standard errors.
- * Without the 0.8, 3% did; with 1.2 for 1.8, 28%. */
-constexpr double SEARCH_OFFSET = 0.8;
-constexpr double SEARCH_GAIN = 1.8;
+/* Of 520 fits to 2 to 32 Gaussian columns, none went past 0.8 + 1.8 sqrt(k) standard errors. Slow
+ * sources that are wrongly split go further: this bound halves those that the campaign missed. */
+constexpr double SEARCH_OFFSET = 1.2;
+constexpr double SEARCH_GAIN = 2.2;
+
+/* A search cannot take all k that far at once. Their root mean square was 1.05 to 1.2 sqrt(k) on
+ * average for 8 and 16 Gaussian columns. The bound for fewer was tuned on the campaign. */
+constexpr double JOINT_OFFSET = 2;
+constexpr double JOINT_GAIN = 0.9;
+constexpr double JOINT_GAIN_OF_MANY = 1.4;
+
+/* Unseen directions count as exactly Gaussian, since the outputs are the strongest of the search.
+ */
+static bool is_within_search(icai_mat errors, int64_t unseen)
+{
+    double root = sqrt((double)(errors.cols + unseen));
+    return icai_largest_magnitude(errors) < SEARCH_OFFSET + SEARCH_GAIN * root &&
+           icai_length(errors) / root <
+               fmax(JOINT_OFFSET + JOINT_GAIN * root, JOINT_GAIN_OF_MANY * root);
+}
 
 /* A search among k Gaussian directions finds some that look less Gaussian than chance. So the
  * Gaussian-like outputs are the largest group of the weakest that such a search would explain.
@@ -20,11 +36,12 @@ static icai_mat explained_by_search(icai_call *call, icai_mat errors, icai_mat i
                                   icai_reciprocals(call, icai_roots(call, inflation)));
     icai_mat marks = icai_zeros(call, 1, errors.cols);
     const int64_t *strongest_first = icai_descending_order(call, errors);
+    icai_mat sorted = icai_entries_in_order(call, errors, strongest_first, errors.cols);
     bool explained = false;
-    for (int64_t k = errors.cols; k > 0; k--) {
-        int64_t n = strongest_first[errors.cols - k];
-        explained |= errors.values[n] < SEARCH_OFFSET + SEARCH_GAIN * sqrt((double)(k + unseen));
-        marks.values[n] = explained;
+    for (int64_t i = 0; i < errors.cols; i++) {
+        explained =
+            explained || is_within_search(icai_col_range(sorted, i, errors.cols - i), unseen);
+        marks.values[strongest_first[i]] = explained;
     }
     return marks;
 }
