@@ -57,6 +57,8 @@ bool icai_find_distant_rows(icai_call *call, icai_column_stats *stats, icai_exam
     exam->gap = first < ICAI_SHELLS;
     if (!exam->gap)
         first = (int64_t)ceil(2 * log2(ICAI_FAR / unit));
+    if (first >= ICAI_SHELLS)
+        return false;
     exam->radius = unit * exp2((double)first / 2);
     for (int64_t s = first; s < ICAI_SHELLS; s++)
         exam->share += shells->rows[s] / (double)stats->used;
