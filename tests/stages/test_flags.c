@@ -23,7 +23,9 @@ TEST(every_iteration_that_is_cut_short_says_so)
 {
     FOR_RECIPES (plan) {
         planted data = plan->plant(1, 600);
-        set_options("max_iter=1 oja_max_iter=1 cluster_max_iter=1 cluster_tol=1e-14");
+        /* Of many starts, one from k-means may already be the answer. */
+        set_options(
+            "max_iter=1 oja_max_iter=1 cluster_max_iter=1 cluster_tol=1e-14 cluster_restarts=1");
         const ica_model *model = follow(plan, data_of(data.x, data.y, NONE));
         if (plan->rotation || ica_model_clusters(model) > 1 || strstr(plan->options, "oja"))
             assert_raised(model, ICA_FLAG_NOT_CONVERGED);

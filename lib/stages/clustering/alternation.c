@@ -22,6 +22,13 @@ constexpr double OBJECTIVE_ROUNDING = 1e-12;
  * optimum then end within a few nats of each other. */
 constexpr double SHARE_OF_SAMPLING_ERROR = 0.03;
 
+/* Where the clusters are plain a likelihood does not creep, and a few more steps make its answer
+ * independent of the start. A step is slow if it leaves more than this share of the residual; the
+ * gate of perfectly parted clusters leaves exp(-1/2). The first after momentum may be slow anyway.
+ */
+constexpr double SLOW = 0.8;
+enum { MOST_SLOW_STEPS = 2 };
+
 icai_cluster_goal icai_goal_for(const icai_call *call, const icai_clusterer *self,
                                 const icai_cluster_run *run)
 {
@@ -30,7 +37,7 @@ icai_cluster_goal icai_goal_for(const icai_call *call, const icai_clusterer *sel
     return (icai_cluster_goal){self->has_gate && tolerance->automatic
                                    ? SHARE_OF_SAMPLING_ERROR / sqrt(rows)
                                    : tolerance->real,
-                               call->options->cluster_max_iter.integer};
+                               call->options->cluster_max_iter.integer, tolerance->real};
 }
 
 icai_rule icai_rule_from(const icai_clusterer *self, int64_t count, const icai_quadric *costs)
@@ -189,6 +196,8 @@ void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows
     }
     icai_momentum momentum = self->has_gate ? icai_new_momentum(call, self) : (icai_momentum){};
     bool extrapolated = false;
+    int slow_steps = 0;
+    double earlier_residual = INFINITY;
     for (icai_partition step = {.step_length = 1};; run->iterations++) {
         icai_mark mark = icai_here(call);
         icai_cluster_fit fitted = self->fit(call, self, &run->clusters);
@@ -199,7 +208,10 @@ void icai_alternate(icai_call *call, const icai_clusterer *self, icai_rows *rows
         /* A run ends on a plain step, so that its last rule can be made again from `before`. */
         bool settled = run->iterations > 0 && run->residual < goal.tolerance;
         run->converged = settled && !extrapolated;
-        if (run->converged || run->iterations >= goal.limit)
+        slow_steps += run->converged && run->residual > SLOW * earlier_residual;
+        earlier_residual = run->residual;
+        if ((run->converged && (run->residual < goal.finest || slow_steps >= MOST_SLOW_STEPS)) ||
+            run->iterations >= goal.limit)
             return;
 
         if (self->has_gate)

@@ -19,6 +19,8 @@ icai_cluster_run icai_new_run(icai_call *call, const icai_clusterer *self, doubl
 typedef struct icai_cluster_goal {
     double tolerance;
     int64_t limit; /* on the run's iterations, those already taken included */
+    double
+        finest; /* within `tolerance`, the run goes on towards this while its steps shrink fast */
 } icai_cluster_goal;
 
 /* What the options ask of a run. */

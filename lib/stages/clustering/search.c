@@ -181,7 +181,8 @@ static void run_round(icai_call *call, contest *job, double share)
     entrant *finalists = job->places + 1, *batch = finalists + job->finalists;
     icai_cluster_goal trial = job->goal, loose = job->goal;
     trial.limit = self->has_gate ? icai_min(TRIAL_STEPS, trial.limit) : trial.limit;
-    loose.tolerance *= FINALISTS_LOOSENESS;
+    trial.finest = trial.tolerance;
+    loose.finest = loose.tolerance *= FINALISTS_LOOSENESS;
     for (int64_t k = 0; k < job->finalists; k++)
         finalists[k].start = -1;
     for (int64_t done = 0, count; done < starts; done += count) {
@@ -232,7 +233,7 @@ static contest new_contest(icai_call *call, const icai_clusterer *self, icai_sta
         job.places[k] = (entrant){icai_new_run(call, self, sample->observations), .start = -1};
     job.goal = icai_goal_for(call, self, &job.places->run);
     if (!sample->whole)
-        job.goal.tolerance = fmax(job.goal.tolerance, SAMPLE_TOLERANCE);
+        job.goal.finest = job.goal.tolerance = fmax(job.goal.tolerance, SAMPLE_TOLERANCE);
     return job;
 }
 
