@@ -31,7 +31,7 @@ static bool review_numbers(GPtrArray *columns, cli_dataset *data, bool as_is, GE
     if (list->len > 0 && !doubt(as_is, error, "%sadd --ignore %s", reasons->str, list->str))
         return false;
     if (as_is || left_out == 0 || left_out == variables)
-        return true;
+        return true; // NOLINT(clang-analyzer-unix.Malloc): it does not see g_autofree's cleanup
     for (guint i = 0; i < columns->len; i++)
         if (counters[i])
             note("left out \"%s\", which moves in equal steps like a row number or a time; "

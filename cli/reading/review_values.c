@@ -82,7 +82,7 @@ static int64_t find_totals(const GPtrArray *columns, const cli_dataset *data)
         }
         lead_sum += isnan(values[lead]) ? 0 : values[lead];
     }
-    return -1;
+    return -1; // NOLINT(clang-analyzer-unix.Malloc): it does not see g_autofree's cleanup
 }
 
 static bool check_totals(const GPtrArray *columns, const cli_dataset *data,

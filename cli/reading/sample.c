@@ -161,7 +161,7 @@ static mark_evidence weigh_marks(const cli_sample *sample)
             evidence.mixed |= seen[column] == (WHOLE | POINTED);
         }
     }
-    return evidence;
+    return evidence; // NOLINT(clang-analyzer-unix.Malloc): it does not see g_autofree's cleanup
 }
 
 decimal_mark sample_decimal_mark(const cli_sample *sample, bool as_is)
