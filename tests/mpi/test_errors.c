@@ -63,21 +63,30 @@ TEST(each_allocation_may_fail_on_one)
     }
 }
 
+/* The processes need not read equally often: a pilot of the first rows is read by their owner. */
+static void fail_in_each_pass(const recipe *plan, int unlucky, const char *words)
+{
+    planted mine = begin_together(plan);
+    reader *source = new_reader(mine.x, mine.y, NONE);
+    source->rows = 1500;
+    source->most = 100;
+    set_int("memory_limit", 0);
+    follow_reader(plan, source);
+    int passes = (int)source->passes;
+    MPI_Bcast(&passes, 1, MPI_INT, unlucky, MPI_COMM_WORLD);
+    assert_true(passes > 0);
+    source->mishap = rank == unlucky ? FAILS : NO_MISHAP;
+    for (source->unlucky_pass = passes; source->unlucky_pass; source->unlucky_pass--) {
+        ica_model *model;
+        assert_refused(fit_reader(context(), plan, source, &model), ICA_ERR_CALLBACK, words);
+    }
+}
+
 TEST(a_reader_may_fail_on_one_in_any_pass)
 {
     FOR_RECIPES (plan) {
-        planted mine = begin_together(plan);
-        reader *source = new_reader(mine.x, mine.y, NONE);
-        source->rows = 1500;
-        source->most = 100;
-        set_int("memory_limit", 0);
-        follow_reader(plan, source);
-        source->mishap = rank == 2 ? FAILS : NO_MISHAP;
-        for (source->unlucky_pass = source->passes; source->unlucky_pass; source->unlucky_pass--) {
-            ica_model *model;
-            assert_refused(fit_reader(context(), plan, source, &model), ICA_ERR_CALLBACK,
-                           "rank 2: the reader");
-        }
+        fail_in_each_pass(plan, 0, "rank 0: the reader");
+        fail_in_each_pass(plan, 2, "rank 2: the reader");
     }
 }
 
