@@ -1,8 +1,7 @@
 /* amica_pass THREADS ROWS COMPONENTS SET: the seconds of one pass of AMICA and of one of logcosh,
  * in float32. SET is 2 for AVX2, or 0 for the widest. */
-#include "bench.h"
+#include "one_pass.h"
 
-#include "core/run.h"
 #include "linalg/orthogonal.h"
 #include "pass/screening.h"
 #include "stages/rotation/amica_likelihood.h"
@@ -32,18 +31,6 @@ static void time_passes(icai_call *call, void *data)
 
 int main(int count, char **arguments)
 {
-    int64_t rows = argument(count, arguments, 2), size = argument(count, arguments, 3);
-    double *values = new_mixture(0, rows, size);
-    ica_matrix x = ica_rows_f64(values, rows, size);
-    ica_ctx *ctx = ica_ctx_new();
-    ica_data *data;
-    check(ctx, ica_set_int(ctx, "threads", argument(count, arguments, 1)));
-    check(ctx,
-          ica_set_text(ctx, "instruction_set", argument(count, arguments, 4) ? "avx2" : "auto"));
-    check(ctx, ica_data_new(ctx, &x, NULL, NULL, &data));
-    check(ctx, icai_run(ctx, "bench", ICAI_LOCAL, time_passes, data));
-    ica_data_free(data);
-    ica_ctx_free(ctx);
-    free(values);
+    run_on_mixture(count, arguments, time_passes);
     return 0;
 }
