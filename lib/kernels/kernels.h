@@ -101,6 +101,11 @@ typedef struct icai_kernels {
     void (*combine)(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
                     int64_t rows, void *out, icai_lookahead *ahead);
 
+    /* The same, added to `out`, for a matrix whose rows are `stride` apart. Taking the inputs a few
+     * at a time gives the same bits as taking them all at once. */
+    void (*combine_more)(const void *matrix, int64_t stride, int64_t outputs, int64_t inputs,
+                         const void *in, int64_t rows, void *out, icai_lookahead *ahead);
+
     /* sums[i][j] += column i of `a` dot column j of `b`. */
     void (*cross)(const void *a, int64_t a_cols, const void *b, int64_t b_cols, int64_t rows,
                   double *sums, icai_lookahead *ahead);

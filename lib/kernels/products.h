@@ -33,17 +33,24 @@ INLINE int64_t next_block(int64_t left, int64_t most)
 
 enum { COMBINE_HEIGHT = 6, COMBINE_WIDTH = REGISTERS / 8 };
 
-INLINE void combine_block(int height, const real *matrix, int64_t inputs, const column *in,
-                          int64_t at, column *out, icai_lookahead *ahead)
+INLINE void combine_block(int height, const real *matrix, int64_t stride, int64_t inputs,
+                          const column *in, int64_t at, bool adding, column *out,
+                          icai_lookahead *ahead)
 {
     vec sum[COMBINE_HEIGHT][COMBINE_WIDTH] = {0};
+    UNROLL
+    for (int i = 0; i < height; i++) {
+        UNROLL
+        for (int v = 0; v < COMBINE_WIDTH; v++)
+            sum[i][v] = adding ? out[i][at + v] : sum[i][v];
+    }
     for (int64_t k = 0; k < inputs; k++) {
         look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL
             for (int v = 0; v < COMBINE_WIDTH; v++)
-                sum[i][v] += matrix[i * inputs + k] * in[k][at + v];
+                sum[i][v] += matrix[i * stride + k] * in[k][at + v];
         }
     }
     UNROLL
@@ -54,18 +61,31 @@ INLINE void combine_block(int height, const real *matrix, int64_t inputs, const 
     }
 }
 
-static void combine(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
-                    int64_t rows, void *out, icai_lookahead *ahead)
+INLINE void combine_part(const real *matrix, int64_t stride, int64_t outputs, int64_t inputs,
+                         const column *in, int64_t rows, bool adding, column *out,
+                         icai_lookahead *ahead)
 {
     icai_lookahead own = *ahead;
     for (int64_t at = 0; at < rows / LANES; at += COMBINE_WIDTH)
         for (int64_t i = 0, size; i < outputs; i += size) {
             size = next_block(outputs - i, COMBINE_HEIGHT);
             WITH_CONSTANT(height, size, COMBINE_HEIGHT,
-                          combine_block(height, (const real *)matrix + i * inputs, inputs, in, at,
-                                        (column *)out + i, &own))
+                          combine_block(height, matrix + i * stride, stride, inputs, in, at, adding,
+                                        out + i, &own))
         }
     *ahead = own;
+}
+
+static void combine(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
+                    int64_t rows, void *out, icai_lookahead *ahead)
+{
+    combine_part(matrix, inputs, outputs, inputs, in, rows, false, out, ahead);
+}
+
+static void combine_more(const void *matrix, int64_t stride, int64_t outputs, int64_t inputs,
+                         const void *in, int64_t rows, void *out, icai_lookahead *ahead)
+{
+    combine_part(matrix, stride, outputs, inputs, in, rows, true, out, ahead);
 }
 
 enum { CROSS_WIDTH = LANES < 4 ? 2 : 4, CROSS_HEIGHT = REGISTERS == 32 ? 6 : 12 / CROSS_WIDTH };

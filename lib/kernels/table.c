@@ -14,6 +14,7 @@
 const icai_kernels ICAI_KERNEL_TABLE = {
     .size = sizeof(real),
     .combine = combine,
+    .combine_more = combine_more,
     .cross = cross,
     .gram = gram,
     .center = center,
