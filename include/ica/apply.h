@@ -70,6 +70,7 @@ ICA_API ica_status ica_memberships(ica_ctx *ctx, const ica_model *model, const i
  * Gives the log of each row's probability density, in the units of x. With fewer components than
  * variables, it is the density of the row's projection onto the rows of the unmixing matrix.
  *
+ * @param y                as for ica_transform().
  * @param log_likelihoods  rows by 1.
  * @return ICA_ERR_ARGUMENT unless the model has a "log_likelihood" array, as ica_amica() gives.
  * @since 1.1
@@ -110,7 +111,8 @@ ICA_API ica_status ica_correlations(ica_ctx *ctx, const ica_model *model, int64_
  * row of `data`, under the cluster's weights. For any model; higher is better.
  *
  * It is log |det unmixing| + the variables' entropies - the sources' entropies, from histograms.
- * With fewer components than variables, compare only models that span the same subspace.
+ * With fewer components than variables, compare only models that span the same subspace. If the fit
+ * left out faults, rows like those do not count, here or in ica_correlations().
  * @since 1.1
  */
 ICA_API ica_status ica_mutual_information_reduction(ica_ctx *ctx, const ica_model *model,

@@ -3,8 +3,7 @@
 #include "core/view.h"
 #include "linalg/dense.h"
 #include "model/affine.h"
-#include "model/outliers.h"
-#include "pass/screening.h"
+#include "model/cluster_stats.h"
 
 #include <math.h>
 
@@ -89,18 +88,11 @@ static void correlate(icai_call *call, void *arguments)
         icai_require(call,
                      icai_check_output(ctx, "constant", asked->constant, icai_width(&rows), 1));
 
-    const icai_rule *rule = icai_rule_of(call, asked->model, rows.table.y.cols > 0);
-    icai_detail detail = icai_detail_for_products(cluster->unmixing.rows, icai_width(&rows));
-    icai_column_stats *stats = icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : detail);
-    stats = icai_stats_within(call, stats, icai_fence_of(call, asked->model));
-    const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
-    icai_mat unmixing = icai_source_map(call, asked->model, cluster).matrix;
-    icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing,
-                                        icai_col_range(stats->deviations, 0, unmixing.cols));
-    icai_mat table = correlation_table(call, moments, map);
+    icai_cluster_stats stats = icai_stats_in_cluster(call, asked->model, asked->cluster, rows);
+    icai_mat table = correlation_table(call, stats.moments, stats.map);
     /* Every rank takes part, whether or not its caller wants the dashes. */
     if (asked->constant || call->ranks.size > 1) {
-        icai_mat constant = constant_columns(call, (icai_part){&stats->rows, rule, asked->cluster});
+        icai_mat constant = constant_columns(call, stats.part);
         if (asked->constant)
             icai_require(call, icai_copy_out(ctx, "constant", constant, asked->constant));
     }

@@ -3,7 +3,7 @@
 #include "linalg/dense.h"
 #include "linalg/volume.h"
 #include "model/affine.h"
-#include "pass/column_stats.h"
+#include "model/cluster_stats.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -93,21 +93,17 @@ static icai_mat entropies_of(icai_call *call, binning job, double rows)
 }
 
 /* In the caller's units; 0 for a column that is constant in the cluster. */
-static icai_mat column_deviations(icai_call *call, const icai_column_stats *stats,
-                                  const icai_moments *moments)
+static icai_mat column_deviations(icai_call *call, const icai_cluster_stats *stats)
 {
-    icai_mat own = icai_roots(call, moments->variances);
+    icai_mat own = icai_roots(call, stats->moments->variances);
     for (int64_t i = 0; i < own.cols; i++)
         own.values[i] =
-            own.values[i] > LEAST_DEVIATION ? own.values[i] * stats->deviations.values[i] : 0;
+            own.values[i] > LEAST_DEVIATION ? own.values[i] * stats->all->deviations.values[i] : 0;
     return own;
 }
 
-static icai_mat source_deviations(icai_call *call, const icai_column_stats *stats,
-                                  const icai_moments *moments, icai_mat unmixing)
+static icai_mat source_deviations(icai_call *call, const icai_moments *moments, icai_mat map)
 {
-    icai_mat map = icai_scale_rows_cols(call, ICAI_NONE, unmixing,
-                                        icai_col_range(stats->deviations, 0, unmixing.cols));
     icai_mat covariances = icai_col_range(icai_covariance_with(call, moments, map), 0, map.cols);
     icai_mat deviations = icai_zeros(call, 1, map.rows);
     for (int64_t n = 0; n < map.rows; n++) {
@@ -137,22 +133,18 @@ static void reduce(icai_call *call, void *arguments)
     const icai_cluster *cluster = &model->clusters[asked->cluster];
     icai_require_columns(call, model, asked->data, model->kind == ICAI_RESIDUAL);
     icai_rows rows = icai_rows_of_data(call, asked->data, model->criteria > 0);
-    const icai_rule *rule = icai_rule_of(call, model, rows.table.y.cols > 0);
-    icai_detail detail = icai_detail_for_products(cluster->unmixing.rows, icai_width(&rows));
-    icai_column_stats *stats = icai_stats_of_rows(call, rows, rule ? ICAI_VARIANCES : detail);
-    const icai_moments *moments = &icai_moments_by_rule(call, stats, rule)[asked->cluster];
+    icai_cluster_stats stats = icai_stats_in_cluster(call, model, asked->cluster, rows);
 
     icai_mat unmixing = icai_source_map(call, model, cluster).matrix;
     int64_t n = unmixing.rows, varying = 0;
-    icai_mat columns = column_deviations(call, stats, moments),
-             scale = icai_reciprocals(call, columns);
-    icai_mat sources = source_deviations(call, stats, moments, unmixing);
-    binning job = {{&stats->rows, rule, asked->cluster},
-                   {moments->mean.values, scale.values},
+    icai_mat columns = column_deviations(call, &stats), scale = icai_reciprocals(call, columns);
+    icai_mat sources = source_deviations(call, stats.moments, stats.map);
+    binning job = {stats.part,
+                   {stats.moments->mean.values, scale.values},
                    icai_scale_rows_cols(call, icai_reciprocals(call, sources), unmixing,
                                         icai_col_range(columns, 0, unmixing.cols)),
                    .variables = model->variables};
-    icai_mat entropies = entropies_of(call, job, stats->effective * moments->size);
+    icai_mat entropies = entropies_of(call, job, stats.all->effective * stats.moments->size);
     double of_columns = 0;
     for (int64_t i = 0; i < model->variables; i++)
         if (columns.values[i] > 0) {

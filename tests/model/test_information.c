@@ -45,6 +45,13 @@ TEST(masked_rows_and_constant_columns_change_nothing)
     assert_near(reduction(fast_ica(x), x, NONE), expected, 2e-3);
 }
 
+TEST(faults_that_the_fit_left_out_do_not_count)
+{
+    matrix x = mixture(5, 3000, "LLU").x, faulty = stacked(x, filled(3, 3, -99999));
+    const ica_model *model = fast_ica(faulty);
+    assert_near(reduction(model, faulty, NONE), reduction(model, x, NONE), 1e-9);
+}
+
 TEST(what_has_no_entropy_is_refused)
 {
     const ica_model *model = fast_ica(mixture(4, 500, "LL").x);
@@ -62,6 +69,7 @@ int main(void)
         LISTED(whitening_removes_all_that_gaussian_columns_share_whatever_their_units),
         LISTED(ica_removes_what_two_turned_uniform_sources_share),
         LISTED(masked_rows_and_constant_columns_change_nothing),
+        LISTED(faults_that_the_fit_left_out_do_not_count),
         LISTED(what_has_no_entropy_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
