@@ -49,14 +49,18 @@ static int applies_soundly(ica_ctx *ctx, const ica_model *model, int64_t cluster
     matrix shares = ica_rows_f64(output, ROWS, ica_model_clusters(model));
     matrix guesses = ica_rows_f64(output, ROWS, criteria);
     matrix table = ica_rows_f64(output, variables + criteria, components);
+    matrix densities = ica_rows_f64(output, ROWS, 1), nats = ica_rows_f64(output, 1, 1);
     const matrix *with = criteria ? &y : NULL;
 
     ica_data *data;
-    ica_model *rotated;
+    ica_model *rotated, *refitted;
     ica_data_new(ctx, &x, with, NULL, &data);
     ica_set_int(ctx, "max_iter", 1);
     ica_fastica(ctx, data, model, &rotated);
     ica_model_free(rotated);
+    ica_set_int(ctx, "cluster_max_iter", 1);
+    ica_refit(ctx, data, model, &refitted);
+    ica_model_free(refitted);
     int sound =
         is_sound(ica_transform(ctx, model, cluster, &x, with, &sources), sources) &&
         is_sound(ica_inverse_transform(ctx, model, cluster, &given_sources, with, &rows), rows) &&
@@ -65,6 +69,8 @@ static int applies_soundly(ica_ctx *ctx, const ica_model *model, int64_t cluster
         is_sound(ica_memberships(ctx, model, &x, NULL, &shares), shares) &&
         is_sound(ica_predict(ctx, model, &x, &guesses), guesses) &&
         is_sound(ica_predict_cluster(ctx, model, cluster, &x, &guesses), guesses) &&
+        is_sound(ica_log_likelihood(ctx, model, &x, with, &densities), densities) &&
+        is_sound(ica_mutual_information_reduction(ctx, model, cluster, data, output), nats) &&
         is_sound(ica_correlations(ctx, model, cluster, data, &table, NULL), table);
     ica_data_free(data);
     return sound;
