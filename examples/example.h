@@ -30,7 +30,7 @@ static inline ica_ctx *new_context(void)
 /* A fit can succeed and still not deserve trust, so always look at its flags. */
 static inline void print_flags(const ica_model *model)
 {
-    for (uint32_t flag = 1; flag; flag <<= 1)
+    for (uint32_t flag = 1; ica_flag_name(flag); flag <<= 1)
         if (ica_model_flags(model) & flag)
             printf("Caution: %s\n", ica_flag_text(flag));
 }

@@ -80,10 +80,10 @@ typedef int (*ica_sum_fn)(void *user, double *values, int64_t count);
 /**
  * Makes this context process `rank` of `size`; a size of 1 makes it work alone again.
  *
- * Every process must then call the stages and ica_correlations() together, with the same options,
- * each on its own rows (of which it may have none). All get the same model or the same error. Rows
- * are numbered in the order of the ranks. All other functions stay local. For MPI, see
- * <ica/ica_mpi.h>.
+ * Every process must then call each function that takes a `const ica_data *` together, with the
+ * same options, each on its own rows (of which it may have none). All get the same result or the
+ * same error. Rows are numbered in the order of the ranks. All other functions stay local. For MPI,
+ * see <ica/ica_mpi.h>.
  * @since 1.0
  */
 ICA_API ica_status ica_ctx_set_ranks(ica_ctx *ctx, int64_t rank, int64_t size, ica_sum_fn sum,

@@ -19,7 +19,8 @@ ICA_API int64_t ica_model_components(const ica_model *model, int64_t cluster);
 
 /**
  * The stages that made a model, named as their functions without the prefix: "local_rpca", then
- * "fastica". The rotation is "" if there was none; both are "" for NULL.
+ * "fastica". The rotation is "" if there was none; both are "" for NULL. The projection may be
+ * "imported", and a model from a newer release may name stages that ica_stage_at() does not list.
  * @since 1.0
  */
 ICA_API const char *ica_model_projection(const ica_model *model);
@@ -37,7 +38,10 @@ ICA_API const char *ica_model_kind(const ica_model *model);
 /** The version of the library that ran the model's last stage; "" for NULL. @since 1.1 */
 ICA_API const char *ica_model_release(const ica_model *model);
 
-/** What an option held when a stage ran. The model owns it; later versions may append fields. */
+/**
+ * What an option held when a stage ran. The model owns it, and later versions may append fields.
+ * @since 1.1
+ */
 typedef struct ica_setting {
     const char *stage;
     const char *key;
@@ -47,8 +51,8 @@ typedef struct ica_setting {
 /**
  * Setting number `index` of those that made a model; NULL past the last.
  *
- * It has one for each option that its stages read, but for `threads`, `memory_limit` and
- * `instruction_set`. Stages that release 1.0.0 ran have none.
+ * It has one for each option that its stages read, but for those that concern only the machine,
+ * such as `threads`. Stages that release 1.0.0 ran have none.
  * @since 1.1
  */
 ICA_API const ica_setting *ica_model_setting_at(const ica_model *model, int64_t index);
@@ -87,7 +91,11 @@ typedef enum ica_flag {
     ICA_FLAG_SAME_SPECTRA = 8192    /**< @since 1.1 */
 } ica_flag;
 
-/** Every ica_flag raised in any cluster; the "flags" array has each cluster's own. @since 1.0 */
+/**
+ * Every ica_flag raised in any cluster; the "flags" array has each cluster's own. A model from a
+ * newer release may have bits for which ica_flag_name() and ica_flag_text() give NULL.
+ * @since 1.0
+ */
 ICA_API uint32_t ica_model_flags(const ica_model *model);
 
 /** One flag's name, such as "not_converged", or NULL if it is not a flag. @since 1.0 */
@@ -96,7 +104,7 @@ ICA_API const char *ica_flag_name(uint32_t flag);
 /** A sentence that tells a user what one flag means, or NULL if it is not a flag. @since 1.0 */
 ICA_API const char *ica_flag_text(uint32_t flag);
 
-/** What a flag may be about, besides the clusters in whose "flags" array it is set. */
+/** What a flag may be about, besides the clusters in whose "flags" array it is set. @since 1.1 */
 typedef enum ica_subject {
     ICA_SUBJECT_ROWS = 0,      /**< Each row of the array is a stretch: its first row and length. */
     ICA_SUBJECT_COLUMNS = 1,   /**< The array has a 1 for each column concerned: x's, then y's. */

@@ -137,10 +137,10 @@ ICA_API ica_status ica_sobi(ica_ctx *ctx, const ica_data *data, const ica_model 
 ICA_API ica_status ica_jade(ica_ctx *ctx, const ica_data *data, const ica_model *base,
                             ica_model **out);
 
-/** Whether a stage makes a model from rows alone, or rotates the components of a base. */
+/** Whether a stage makes a model from rows alone, or rotates a base's components. @since 1.1 */
 typedef enum ica_stage_kind { ICA_STAGE_PROJECTION = 1, ICA_STAGE_ROTATION = 2 } ica_stage_kind;
 
-/** A stage's description. The library owns it, and later versions may append fields. */
+/** A stage's description. The library owns it, and later versions may append fields. @since 1.1 */
 typedef struct ica_stage {
     const char *name; /**< Its function without the prefix: "local_rpca". */
     ica_stage_kind kind;
@@ -167,8 +167,9 @@ ICA_API ica_status ica_fit(ica_ctx *ctx, const char *stage, const ica_data *data
  * and each component the place and sign of the one that it is closest to, so that the two models
  * can be compared.
  *
- * The stages read the context's options, except that the clusters, and the components unless they
- * are set, are as many as before. An imported model is refitted by whitening and Fast ICA.
+ * The stages read the context's options, not the model's settings, except that the clusters, and
+ * the components unless they are set, are as many as before. An imported model is refitted by
+ * whitening and Fast ICA.
  * @since 1.1
  */
 ICA_API ica_status ica_refit(ica_ctx *ctx, const ica_data *data, const ica_model *previous,

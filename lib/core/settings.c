@@ -31,7 +31,6 @@ static ica_status refuse_value(ica_ctx *ctx, const icai_option *entry, const cha
 
 static ica_status keep(ica_ctx *ctx, const icai_option *entry, icai_setting setting)
 {
-
     *icai_setting_of(&ctx->options, entry) = setting;
     return ICA_OK;
 }

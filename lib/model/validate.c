@@ -36,7 +36,6 @@ static const char *array_problem(const ica_model *model, int64_t cluster, const 
 
 static const char *faulty_map(const ica_model *model, const icai_cluster *cluster)
 {
-
     int64_t components = cluster->unmixing.rows;
     REQUIRE(unmixing, HAS(unmixing) && components <= model->variables);
     REQUIRE(mixing, HAS(mixing));
