@@ -3,7 +3,6 @@
 #include "core/ranks.h"
 #include "linalg/dense.h"
 
-#include <float.h>
 #include <math.h>
 
 /* How far a whitener may magnify float32's rounding before the tiles must hold z. The true
@@ -16,11 +15,6 @@ constexpr double LEAST_WEIGHT = 1e-25;
 /* As many passes as easy data needs once a sample is solved, so it is spared the copy's memory.
  * On 32 columns the time is within 5% from 0 to 12. */
 enum { PASSES_WORTH_A_CACHE = 4 };
-
-/* Passes turn to double when the tolerance is near float32's noise and the residual nears it. At
- * a third or three times either factor, fits converge with the same count of operations. */
-constexpr double TOLERANCE_IN_NOISES = 4;
-constexpr double RESIDUAL_IN_NOISES = 32;
 
 icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai_mat whitener,
                            double effective)
@@ -39,9 +33,8 @@ static int64_t cached_tile_size(const icai_signal *signal)
     return (tile_width(signal) + signal->weighted) * ICAI_TILE;
 }
 
-/* Rounding a matrix to float32 moves each entry of y's covariance by about this many roundings.
- * With the 4, that is 3 to 11 times the residual that float32 was seen to leave. */
-static double magnification(icai_mat a)
+/* With the 4, that is 3 to 11 times the residual that float32 was seen to leave. */
+double icai_magnification(icai_mat a)
 {
     double longest = 0;
     for (int64_t i = 0; i < a.rows; i++)
@@ -60,7 +53,7 @@ void icai_prepare_signal(icai_call *call, icai_signal *signal, bool nearly_solve
         return;
     signal->precision = ICA_FLOAT32;
     icai_mat whitener = signal->whitener;
-    if (whitener.rows == whitener.cols && magnification(whitener) <= MOST_MAGNIFICATION)
+    if (whitener.rows == whitener.cols && icai_magnification(whitener) <= MOST_MAGNIFICATION)
         signal->from_tile = whitener;
     else
         signal->to_tile = icai_copy(call, whitener);
@@ -83,15 +76,14 @@ static bool is_single(const icai_signal *signal)
     return signal->precision == ICA_FLOAT32;
 }
 
-/* From a tile's values to z; absent if they are z. */
-static icai_mat tile_to_signal(const icai_signal *signal)
+icai_mat icai_tile_to_signal(const icai_signal *signal)
 {
     return is_single(signal) ? signal->from_tile : signal->whitener;
 }
 
 icai_mat icai_from_tile(icai_call *call, const icai_signal *signal, icai_mat w)
 {
-    icai_mat to_signal = tile_to_signal(signal);
+    icai_mat to_signal = icai_tile_to_signal(signal);
     return to_signal.values ? icai_product(call, w, to_signal) : icai_copy(call, w);
 }
 
@@ -202,75 +194,4 @@ double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_si
     signal->passes_before_cache--;
     icai_scale(icai_mat_over(sums + 1, 1, pass->sums), signal->weight > 0 ? 1 / signal->weight : 0);
     return sums + 1;
-}
-
-/* The sums are each output's contrast sums, `cross`, and any square matrix asked for. */
-typedef struct scoring {
-    icai_request request;
-    int64_t inputs;
-    int64_t outputs;
-    const void *matrix; /* from the tile to y */
-} scoring;
-
-enum { CONTRAST_SUMS = sizeof(icai_contrast_sums) / sizeof(double) };
-
-/* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
-static void score_tile(const void *shared, const icai_signal_tile *in)
-{
-    const scoring *job = shared;
-    const icai_kernels *kernels = in->kernels;
-    icai_lookahead *ahead = in->tile->ahead;
-    int64_t inputs = job->inputs, outputs = job->outputs, rows = in->tile->rows;
-    bool square = job->request.curvature || job->request.products;
-    void *y = in->scratch, *scores = square ? icai_column_in(kernels, y, outputs) : y;
-    void *derivatives = job->request.curvature ? icai_column_in(kernels, y, 2 * outputs) : nullptr;
-    icai_contrast_sums *sums = (icai_contrast_sums *)in->sums;
-    double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
-
-    kernels->combine(job->matrix, outputs, inputs, in->values, rows, y, ahead);
-    kernels->contrast(job->request.contrast, y, outputs, in->weights, rows, scores, derivatives,
-                      sums, ahead);
-    kernels->cross(scores, outputs, in->values, inputs, rows, cross, ahead);
-    if (job->request.products && in->weights)
-        kernels->contrast(job->request.contrast, y, outputs, nullptr, rows, y, nullptr,
-                          sums + outputs, ahead);
-    if (square)
-        kernels->cross(derivatives ? derivatives : scores, outputs,
-                       derivatives || in->weights ? y : scores, outputs, rows, square_sums, ahead);
-}
-
-icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request)
-{
-    icai_mat matrix = icai_from_tile(call, signal, w);
-    int64_t inputs = matrix.cols, outputs = matrix.rows;
-    int64_t squares = request.curvature || request.products ? outputs * outputs : 0;
-    scoring job = {request, inputs, outputs, icai_in_precision(call, signal, matrix)};
-    icai_signal_pass pass = {score_tile, &job,
-                             .sums = outputs * (2 * CONTRAST_SUMS + inputs) + squares,
-                             .scratch = 3 * outputs, .work = outputs * (2 * inputs + 24) + squares};
-    icai_mat sums =
-        icai_mat_over(icai_run_signal_pass(call, signal, &pass), 2 * outputs, CONTRAST_SUMS);
-    icai_mat cross = icai_mat_over(sums.values + sums.rows * sums.cols, outputs, inputs);
-    icai_mat square = icai_mat_over(cross.values + cross.rows * cross.cols, outputs, outputs);
-    icai_mat means = icai_copy(call, icai_transposed(icai_row_range(sums, 0, outputs)));
-    icai_mat against = request.against_signal ? tile_to_signal(signal) : matrix;
-    icai_scores scores = {icai_row(means, 0), icai_row(means, 1), icai_row(means, 2),
-                          .cross = against.values ? icai_product_t(call, cross, against) : cross};
-    for (int64_t i = 0; i < outputs; i++)
-        scores.derivative.values[i] += icai_derivative_at_zero(request.contrast);
-    if (squares > 0)
-        *(request.curvature ? &scores.curvature : &scores.products) = square;
-    scores.noise = (is_single(signal) ? FLT_EPSILON : DBL_EPSILON) *
-                   icai_largest_magnitude(scores.cross) * magnification(matrix);
-    return scores;
-}
-
-bool icai_has_converged(icai_call *call, icai_signal *signal, double residual, double noise,
-                        double tolerance)
-{
-    if (!call->options->precision.automatic)
-        return residual <= tolerance && tolerance > 0;
-    if (tolerance < TOLERANCE_IN_NOISES * noise && residual < RESIDUAL_IN_NOISES * noise)
-        signal->precision = ICA_FLOAT64;
-    return residual + noise <= tolerance && tolerance > 0;
 }

@@ -1,4 +1,4 @@
-/* The white signal z that a rotation works on, and the fused pass that scores its outputs. */
+/* The white signal z that a rotation works on, and passes over it. */
 #ifndef ICAI_SIGNAL_H
 #define ICAI_SIGNAL_H
 
@@ -63,6 +63,13 @@ typedef struct icai_signal_pass {
 /* Returns the sums, over the signal's whole weight. */
 double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass);
 
+/* From a tile's values to z; absent if they are z. */
+icai_mat icai_tile_to_signal(const icai_signal *signal);
+
+/* Rounding this matrix to float32 moves each entry of its outputs' covariance by about so many
+ * roundings. */
+double icai_magnification(icai_mat a);
+
 /* The map from a tile's values to w z, and a matrix without gaps as a tile's kernels take it. */
 icai_mat icai_from_tile(icai_call *call, const icai_signal *signal, icai_mat w);
 const void *icai_in_precision(icai_call *call, const icai_signal *signal, icai_mat dense);
@@ -71,30 +78,5 @@ static inline void *icai_column_in(const icai_kernels *kernels, void *tile, int6
 {
     return (char *)tile + col * ICAI_TILE * kernels->size;
 }
-
-typedef struct icai_request {
-    icai_contrast_kind contrast;
-    bool against_signal; /* `cross` is with z, not with y */
-    bool curvature;
-    bool products;
-} icai_request;
-
-/* Weighted means for y = W z. A vector has an entry for each row of W. */
-typedef struct icai_scores {
-    icai_mat value;      /* G(y) */
-    icai_mat derivative; /* g'(y) */
-    icai_mat fourth;     /* y^4 */
-    icai_mat cross;      /* g(y) y' */
-    icai_mat curvature;  /* g'(y_i) y_j^2 */
-    icai_mat products;   /* g(y) g(y)' */
-    double noise;        /* about the most that rounding has added to an entry of `cross` */
-} icai_scores;
-
-icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request);
-
-/* Whether a residual with this noise is surely within the tolerance. If float32 is too coarse ever
- * to show that, later passes turn to double. */
-bool icai_has_converged(icai_call *call, icai_signal *signal, double residual, double noise,
-                        double tolerance);
 
 #endif

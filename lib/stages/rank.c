@@ -1,6 +1,6 @@
 #include "stages/rank.h"
 
-#include "pass/signal.h"
+#include "pass/score.h"
 
 #include <float.h>
 #include <math.h>

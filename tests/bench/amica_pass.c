@@ -3,6 +3,7 @@
 #include "one_pass.h"
 
 #include "linalg/orthogonal.h"
+#include "pass/score.h"
 #include "pass/screening.h"
 #include "stages/rotation/amica_likelihood.h"
 

@@ -4,7 +4,7 @@
 #include "one_pass.h"
 
 #include "pass/screening.h"
-#include "pass/signal.h"
+#include "pass/score.h"
 
 enum { ROUNDS = 15, CHAINS = 12, STEPS = 4000000 };
 

@@ -2,7 +2,7 @@
 #ifndef ICAI_SOLVER_H
 #define ICAI_SOLVER_H
 
-#include "pass/signal.h"
+#include "pass/score.h"
 
 /* E[log cosh y] for a standard Gaussian y, by quadrature. */
 constexpr double ICAI_GAUSSIAN_LOGCOSH = 0.374567207491438;
