@@ -1,28 +1,10 @@
-/* A contrast over the columns of a tile: its scores and its sums. */
+/* The contrasts of ICA, with their first two derivatives. */
 #ifndef ICAI_CONTRASTS_H
 #define ICAI_CONTRASTS_H
 
 #include "kernels/elementary.h"
 
 #include "kernels/contrast_terms.h"
-
-/* Without weights the factors are multiplied up, and one logarithm serves the column. */
-INLINE vec sum_of_logarithms(const vec *factors, const vec *weights, int64_t vectors)
-{
-    static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
-    vec even = splat(!weights), odd = even;
-    for (int64_t v = 0; v < vectors; v += 2)
-        if (weights) {
-            even += weights[v] * small_logarithm(factors[v]);
-            odd += weights[v + 1] * small_logarithm(factors[v + 1]);
-        } else {
-            even *= factors[v];
-            odd *= factors[v + 1];
-        }
-    if (weights)
-        return even + odd;
-    return logarithm(even * odd);
-}
 
 /* In several short loops, of which a processor can overlap many more turns than of one long one. */
 INLINE void contrast_column(icai_contrast_kind kind, bool weighted, vec *y, const vec *weights,
@@ -33,14 +15,20 @@ INLINE void contrast_column(icai_contrast_kind kind, bool weighted, vec *y, cons
     for (int64_t v = 0; (kind == ICAI_LOGCOSH || kind == ICAI_EXP) && v < vectors; v++)
         decay[v] = decay_at(kind, y[v]);
     vec value = {0}, derivative = {0}, fourth = {0};
-    if (kind == ICAI_LOGCOSH)
-        value = sum_of_logarithms(decay, weighted ? weights : nullptr, vectors);
+    for (int64_t v = 0; kind == ICAI_LOGCOSH && weighted && v < vectors; v++)
+        value += weights[v] * small_logarithm(decay[v]);
+    /* Without weights the decays are multiplied up, and one logarithm serves the column. */
+    static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
+    bool multiplied = kind == ICAI_LOGCOSH && !weighted;
+    vec product = splat(1);
     for (int64_t v = 0; v < vectors; v++) {
         look_ahead(ahead);
         vec weight = splat(1), square = y[v] * y[v];
         if (weighted)
             weight = weights[v];
         contrast_terms terms = terms_at(kind, y[v], &decay[v]);
+        if (multiplied)
+            product *= decay[v];
         value += weight * terms.value;
         derivative += weight * terms.derivative;
         fourth += weight * square * square;
@@ -50,6 +38,8 @@ INLINE void contrast_column(icai_contrast_kind kind, bool weighted, vec *y, cons
         }
         scores[v] = weight * terms.score;
     }
+    if (multiplied)
+        value += logarithm(product);
     sums->value += lane_sum(value);
     sums->derivative += lane_sum(derivative);
     sums->fourth += lane_sum(fourth);

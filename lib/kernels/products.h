@@ -33,24 +33,40 @@ INLINE int64_t next_block(int64_t left, int64_t most)
 
 enum { COMBINE_HEIGHT = 6, COMBINE_WIDTH = REGISTERS / 8 };
 
-INLINE void combine_block(int height, const real *matrix, int64_t stride, int64_t inputs,
-                          const column *in, int64_t at, bool adding, column *out,
-                          icai_lookahead *ahead)
+/* What a block reads of each input. */
+typedef vec slice[COMBINE_WIDTH];
+
+/* Slices of one cache line, a column apart, fall in a quarter of the first cache's sets, so only
+ * 128 stay there. More are copied side by side, as many at a time as fill half of it, if several
+ * blocks will read them. */
+enum { MOST_IN_PLACE = 96, PACKED = 256, LEAST_TO_PACK = 4 * COMBINE_HEIGHT };
+
+/* A matrix, and how its product meets the outputs. */
+typedef struct combination {
+    const real *matrix;
+    int64_t stride; /* of its rows */
+    int64_t outputs, inputs;
+    bool adding;
+} combination;
+
+/* The inputs' slices are `spacing` vectors apart. */
+INLINE void combine_block(int height, combination by, const vec *in, int64_t spacing, int64_t at,
+                          column *out, icai_lookahead *ahead)
 {
-    vec sum[COMBINE_HEIGHT][COMBINE_WIDTH] = {0};
+    slice sum[COMBINE_HEIGHT] = {0};
     UNROLL
     for (int i = 0; i < height; i++) {
         UNROLL
         for (int v = 0; v < COMBINE_WIDTH; v++)
-            sum[i][v] = adding ? out[i][at + v] : sum[i][v];
+            sum[i][v] = by.adding ? out[i][at + v] : sum[i][v];
     }
-    for (int64_t k = 0; k < inputs; k++) {
+    for (int64_t k = 0; k < by.inputs; k++) {
         look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL
             for (int v = 0; v < COMBINE_WIDTH; v++)
-                sum[i][v] += matrix[i * stride + k] * in[k][at + v];
+                sum[i][v] += by.matrix[i * by.stride + k] * in[k * spacing + v];
         }
     }
     UNROLL
@@ -61,31 +77,60 @@ INLINE void combine_block(int height, const real *matrix, int64_t stride, int64_
     }
 }
 
-INLINE void combine_part(const real *matrix, int64_t stride, int64_t outputs, int64_t inputs,
-                         const column *in, int64_t rows, bool adding, column *out,
+INLINE void combine_slices(combination by, const vec *in, int64_t spacing, int64_t at, column *out,
+                           icai_lookahead *ahead)
+{
+    for (int64_t i = 0, size; i < by.outputs; i += size, by.matrix += size * by.stride) {
+        size = next_block(by.outputs - i, COMBINE_HEIGHT);
+        WITH_CONSTANT(height, size, COMBINE_HEIGHT,
+                      combine_block(height, by, in, spacing, at, out + i, ahead))
+    }
+}
+
+static void combine_packed(combination by, const column *in, int64_t rows, column *out,
+                           icai_lookahead *ahead)
+{
+    slice packed[PACKED];
+    icai_lookahead own = *ahead;
+    for (int64_t left = by.inputs; left > 0; left -= by.inputs) {
+        by.inputs = next_block(left, PACKED);
+        for (int64_t at = 0; at < rows / LANES; at += COMBINE_WIDTH) {
+            for (int64_t k = 0; k < by.inputs; k++)
+                for (int v = 0; v < COMBINE_WIDTH; v++)
+                    packed[k][v] = in[k][at + v];
+            combine_slices(by, (const vec *)packed, COMBINE_WIDTH, at, out, &own);
+        }
+        in += by.inputs;
+        by.matrix += by.inputs;
+        by.adding = true;
+    }
+    *ahead = own;
+}
+
+INLINE void combine_part(combination by, const column *in, int64_t rows, column *out,
                          icai_lookahead *ahead)
 {
+    if (sizeof(slice) <= ICAI_ALIGNMENT && by.inputs > MOST_IN_PLACE &&
+        by.outputs >= LEAST_TO_PACK) {
+        combine_packed(by, in, rows, out, ahead);
+        return;
+    }
     icai_lookahead own = *ahead;
     for (int64_t at = 0; at < rows / LANES; at += COMBINE_WIDTH)
-        for (int64_t i = 0, size; i < outputs; i += size) {
-            size = next_block(outputs - i, COMBINE_HEIGHT);
-            WITH_CONSTANT(height, size, COMBINE_HEIGHT,
-                          combine_block(height, matrix + i * stride, stride, inputs, in, at, adding,
-                                        out + i, &own))
-        }
+        combine_slices(by, (const vec *)in + at, ICAI_TILE / LANES, at, out, &own);
     *ahead = own;
 }
 
 static void combine(const void *matrix, int64_t outputs, int64_t inputs, const void *in,
                     int64_t rows, void *out, icai_lookahead *ahead)
 {
-    combine_part(matrix, inputs, outputs, inputs, in, rows, false, out, ahead);
+    combine_part((combination){matrix, inputs, outputs, inputs, false}, in, rows, out, ahead);
 }
 
 static void combine_more(const void *matrix, int64_t stride, int64_t outputs, int64_t inputs,
                          const void *in, int64_t rows, void *out, icai_lookahead *ahead)
 {
-    combine_part(matrix, stride, outputs, inputs, in, rows, true, out, ahead);
+    combine_part((combination){matrix, stride, outputs, inputs, true}, in, rows, out, ahead);
 }
 
 enum { CROSS_WIDTH = LANES < 4 ? 2 : 4, CROSS_HEIGHT = REGISTERS == 32 ? 6 : 12 / CROSS_WIDTH };
@@ -151,16 +196,22 @@ INLINE void cross_strip(int height, const column *a, const column *b, int64_t b_
                     sums + j, stride, ahead);
 }
 
+/* Columns of b that stay in the second cache while all of a goes by: 224 KiB. At 512 columns, half
+ * as many take 8% longer, and no panels 20% to 40%. */
+enum { PANEL = 512 / sizeof(real) };
+
 static void cross_part(const column *a, int64_t a_cols, const column *b, int64_t b_cols,
                        int64_t rows, bool triangle, double *sums, icai_lookahead *ahead)
 {
     icai_lookahead own = *ahead;
-    for (int64_t i = 0, size; i < a_cols; i += size) {
-        size = next_block(a_cols - i, CROSS_HEIGHT);
-        int64_t reach = triangle ? i + size : b_cols;
-        WITH_CONSTANT(height, size, CROSS_HEIGHT,
-                      cross_strip(height, a + i, b, reach, rows, sums + i * b_cols, b_cols, &own))
-    }
+    for (int64_t j = 0; j < b_cols; j += PANEL)
+        for (int64_t i = triangle ? j : 0, size; i < a_cols; i += size) {
+            size = next_block(a_cols - i, CROSS_HEIGHT);
+            int64_t reach = icai_min(PANEL, (triangle ? i + size : b_cols) - j);
+            WITH_CONSTANT(
+                height, size, CROSS_HEIGHT,
+                cross_strip(height, a + i, b + j, reach, rows, sums + i * b_cols + j, b_cols, &own))
+        }
     *ahead = own;
 }
 
