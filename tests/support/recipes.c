@@ -15,8 +15,8 @@ static planted guided(uint64_t seed, int64_t rows)
 {
     generator random = {~seed};
     planted data = mixture(seed, rows, "LULU");
-    data.y = plus(product(columns_of(data.sources, 0, 2), random_mixing(&random, 2, 2)),
-                  scaled(random_normals(&random, rows, 2), 0.5));
+    matrix noise = scaled(random_normals(&random, rows, 2), 0.5);
+    data.y = plus(product(columns_of(data.sources, 0, 2), random_mixing(&random, 2, 2)), noise);
     return data;
 }
 
