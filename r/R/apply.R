@@ -82,7 +82,7 @@ predict.ica_model <- function(object, newdata = NULL, type = NULL, cluster = NUL
   if (!is.null(cluster)) cluster <- checked_cluster(object, cluster)
   switch(
     type,
-    response = job("response", object$criteria, cluster = cluster),
+    response = drop_criteria(job("response", object$criteria, cluster = cluster)),
     sources = by_cluster(object, cluster, function(cluster) {
       job("sources", component_names(object, cluster), cluster = cluster)
     }),
@@ -100,11 +100,17 @@ as_vector <- function(column) {
   stats::setNames(c(column), rownames(column))
 }
 
+# As in lm(), one criterion gives a vector.
+drop_criteria <- function(values) {
+  if (ncol(values) == 1) as_vector(values) else values
+}
+
 ica_remove <- function(object, components, newdata = NULL, cluster = NULL, y = NULL,
                        threads = NULL) {
   rows <- rows_to_apply(object, newdata, y)
   cluster <- checked_cluster(object, cluster)
   known <- component_names(object, cluster)
+  if (is.logical(components) && length(components) == length(known)) components <- known[components]
   indices <- match(components, if (is.numeric(components)) seq_along(known) else known)
   if (anyNA(indices)) {
     fail("there is no component ", first_few(components[is.na(indices)]), " among ", length(known))
@@ -165,10 +171,21 @@ fitted.ica_model <- function(object, ...) {
 # What fitted() is fitted to, in its shape and with its names.
 observed <- function(object, fitted) {
   values <- own_rows(object, TRUE)[[if (predicts_criteria(object)) "y" else "x"]]
-  array(stats::naresid(object$na.action, values), dim(fitted), dimnames(fitted))
+  fitted[] <- stats::naresid(object$na.action, values)
+  fitted
 }
 
 residuals.ica_model <- function(object, ...) {
   values <- fitted(object, ...)
   observed(object, values) - values
+}
+
+model.matrix.ica_model <- function(object, ...) {
+  chkDots(...)
+  own_rows(object, FALSE)$x
+}
+
+weights.ica_model <- function(object, ...) {
+  weights <- object$rows$weights
+  if (!is.null(weights)) stats::napredict(object$na.action, weights)
 }

@@ -76,7 +76,9 @@ as_known_factor <- function(column, name, levels) {
 as_numbers <- function(column, name) {
   if (!is.numeric(column) && !is.logical(column)) {
     fail("column ", quoted(name), " holds ", setdiff(c(class(column), typeof(column)), "AsIs")[1],
-         " values, not numbers", kind = "data")
+         " values, not numbers",
+         if (is.object(column) && is.double(column)) ": convert it with as.numeric()",
+         kind = "data")
   }
   if (is.matrix(column)) column + 0 else as.double(column)
 }

@@ -7,6 +7,7 @@ fastICA <- function(X, n.comp, alg.typ = c("parallel", "deflation"), fun = c("lo
   # nolint end
   method <- match.arg(method)
   x <- as_rows(drop(X), "X")
+  if (!isTRUE(n.comp >= 1)) fail("n.comp must be 1 or more")
   if (n.comp > min(dim(x))) message("n.comp is more than X allows, so it is ", min(dim(x)))
   # That package's R method standardizes the columns, and its C method the rows.
   if (row.norm) x <- if (method == "R") scale(x) else t(scale(t(scale(x, scale = FALSE))))

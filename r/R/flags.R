@@ -8,19 +8,28 @@ flag_names <- function(flags) {
   names(Filter(function(flag) any(has_bit(flags, flag$bit)), tables()$flags))
 }
 
+listed <- function(plural, items) {
+  paste(if (length(items) == 1) sub("s$", "", plural) else plural, first_few(items))
+}
+
+# The library's advice writes an option as clusters=choose.
+in_r_terms <- function(advice) {
+  gsub("(\\w+)=([a-z]+)", "\\1 = \"\\2\"", advice)
+}
+
 flag_conditions <- function(object) {
   flags <- vapply(object$arrays, function(arrays) c(arrays[["flags"]]), 0)
   lapply(stats::setNames(nm = flag_names(flags)), function(name) {
     flag <- tables()$flags[[name]]
     subjects <- flag_subjects(object, flag, which(has_bit(flags, flag$bit)))
-    places <- Map(function(kind, items) paste(kind, first_few(items)), names(subjects), subjects)
+    places <- Map(listed, names(subjects), subjects)
     if (length(subjects$clusters) == object$clusters || length(subjects$components) > 0) {
       places$clusters <- NULL
     }
     places <- places[lengths(subjects[names(places)]) > 0]
     where <- if (length(places) > 0) paste0(" (", paste(places, collapse = "; "), ")")
     structure(class = c(paste0("ica_", name), "ica_warning", "warning", "condition"),
-              c(list(message = paste0(flag$text, where), call = NULL), subjects))
+              c(list(message = paste0(in_r_terms(flag$text), where), call = NULL), subjects))
   })
 }
 

@@ -3,21 +3,32 @@
 local_ica <- function(formula, data, clusters = 2, ..., projection = NULL, rotation = "fastica",
                       weights, subset, na.action) { # nolint: object_name_linter.
   call <- match.call()
+  if (!missing(formula) && is.character(formula) && length(formula) == 1) {
+    call$formula <- formula <- stats::as.formula(formula, parent.frame())
+  }
   if (missing(formula) || !inherits(formula, "formula")) {
-    fail("local_ica() takes a formula; for a matrix, use ica_fit()")
+    fail("local_ica() takes a formula first; for a matrix, use ica_fit()")
   }
   framed <- match(c("formula", "data", "weights", "subset", "na.action"), names(call), 0)
   framing <- call[c(1, framed)]
   framing[[1]] <- quote(stats::model.frame)
   framing$drop.unused.levels <- TRUE # nolint: object_name_linter.
-  frame <- eval(framing, parent.frame())
+  caller <- parent.frame()
+  frame <- as_data_errors(eval(framing, caller))
 
   rows <- frame_rows(frame, learn_coding(frame))
   if (is.null(projection)) projection <- if (is.null(rows$y)) "fcv" else "local_rpca"
   stages <- c(projection, rotation)
   options <- list(...)
   if (!missing(clusters) || "clusters" %in% options_read(stages)) options$clusters <- clusters
-  fit_rows(rows, stages, options, call)
+  object <- fit_rows(rows, stages, options, call)
+  object$model <- frame # where model.frame() looks
+  object
+}
+
+# R's own complaints about a model frame, such as a column that is missing.
+as_data_errors <- function(expression) {
+  tryCatch(expression, simpleError = function(error) fail(conditionMessage(error), kind = "data"))
 }
 
 # The columns of a model frame that its formula's terms use: not the response, the weights, or `id`
@@ -90,5 +101,14 @@ frame_rows <- function(frame, coding) {
 formula_rows <- function(coding, data, with_response, na_action = stats::na.pass) {
   terms <- if (with_response) coding$terms else stats::delete.response(coding$terms)
   if (is.matrix(data)) data <- as.data.frame(data)
-  frame_rows(stats::model.frame(terms, data, na.action = na_action), coding)
+  frame_rows(as_data_errors(stats::model.frame(terms, data, na.action = na_action)), coding)
+}
+
+terms.ica_model <- function(x, ...) {
+  if (is.null(x$coding$terms)) fail("this model was not fitted by a formula")
+  x$coding$terms
+}
+
+formula.ica_model <- function(x, ...) {
+  stats::formula(terms(x))
 }

@@ -85,16 +85,26 @@ ica_get <- function(object, name, cluster = NULL) {
   by_cluster(object, cluster, function(cluster) named_array(object, name, cluster))
 }
 
+regression_table <- function(object, cluster) {
+  slopes <- named_array(object, "coefficients", cluster)
+  if (is.null(slopes)) fail("the slopes are beyond a double in these units", kind = "numeric")
+  origin <- matrix(0, 1, length(object$variables))
+  intercept <- ask_library("response", model = object$bytes, cluster = cluster, x = origin)
+  rbind("(Intercept)" = c(intercept), t(slopes))
+}
+
 coef.ica_model <- function(object, cluster = NULL, ...) {
   chkDots(...)
   by_cluster(object, cluster, function(cluster) {
     if (object$kind != "regression") return(t(named_array(object, "unmixing", cluster)))
-    slopes <- named_array(object, "coefficients", cluster)
-    if (is.null(slopes)) fail("the slopes are beyond a double in these units", kind = "numeric")
-    origin <- matrix(0, 1, length(object$variables))
-    intercept <- ask_library("response", model = object$bytes, cluster = cluster, x = origin)
-    rbind("(Intercept)" = c(intercept), t(slopes))
+    drop_criteria(regression_table(object, cluster))
   })
+}
+
+sigma.ica_model <- function(object, cluster = NULL, ...) {
+  chkDots(...)
+  if (is.null(named_array(object, "noise"))) fail("this model has no regression, and so no noise")
+  ica_get(object, "noise", cluster)
 }
 
 nobs.ica_model <- function(object, ...) {

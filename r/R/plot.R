@@ -84,7 +84,8 @@ profile_panels <- function(object, clusters) {
 }
 
 fitted_panels <- function(object, clusters) {
-  values <- fitted(object)
+  values <- as.matrix(fitted(object))
+  if (predicts_criteria(object)) colnames(values) <- object$criteria
   actual <- observed(object, values)
   strongest <- predict(object, type = "cluster")
   shown <- strongest %in% clusters

@@ -45,7 +45,7 @@ summarise_cluster <- function(cluster, object) {
   list(
     profile = if (object$clusters > 1) array("profile"),
     coefficients = if (object$kind == "regression" && !is.null(array("coefficients"))) {
-      coef(object, cluster)
+      regression_table(object, cluster)
     },
     noise = array("noise"),
     components = if (has_components) {

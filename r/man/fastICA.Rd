@@ -16,7 +16,7 @@ fastICA(X, n.comp, alg.typ = c("parallel", "deflation"),
 \item{alpha}{The scale of \code{"logcosh"}, from 1 to 2.}
 \item{method}{Matters only to \code{row.norm}.}
 \item{row.norm}{As in that package: standardize the columns with \code{method = "R"}, and the rows
-with \code{method = "C"}.}
+with \code{method = "C"}. Unlike there, the columns are then centred again.}
 \item{maxit}{The most iterations. If it is not given, the library's own limit holds.}
 \item{tol}{The gradient at which to stop. That package bounds a change of cosines, so the same number
 is stricter here.}
@@ -27,6 +27,9 @@ is stricter here.}
 The components are sorted by the variance that they explain, and the largest entry in each row of
 \code{A} is positive. Data of lower rank than \code{n.comp} gives fewer components. That, and any other
 reason to doubt the result, is a \link[=ica_conditions]{warning}.
+
+Rows that are faults, such as fill values, are left out of the fit and named in a warning; \code{X}
+and \code{S} still hold them. \code{ica_fit(X, outliers = "keep")} fits every row.
 }
 \value{
 \item{X}{The centred data.}

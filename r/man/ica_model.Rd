@@ -5,6 +5,11 @@
 \alias{fitted.ica_model}
 \alias{residuals.ica_model}
 \alias{nobs.ica_model}
+\alias{sigma.ica_model}
+\alias{model.matrix.ica_model}
+\alias{weights.ica_model}
+\alias{formula.ica_model}
+\alias{terms.ica_model}
 \alias{print.ica_model}
 \alias{summary.ica_model}
 \alias{print.summary.ica_model}
@@ -21,6 +26,7 @@ ica_get(object, name, cluster = NULL)
 \method{fitted}{ica_model}(object, ...)
 \method{residuals}{ica_model}(object, ...)
 \method{nobs}{ica_model}(object, ...)
+\method{sigma}{ica_model}(object, cluster = NULL, ...)
 \method{summary}{ica_model}(object, ...)
 \method{print}{summary.ica_model}(x, digits = max(3, getOption("digits") - 3), ...)
 \method{plot}{ica_model}(x, type = NULL, cluster = NULL, ...)
@@ -46,7 +52,12 @@ variables.
 
 \code{fitted} gives the predictions from the variables alone. If the model predicts nothing, it gives
 the variables as rebuilt from the components of each row's cluster. \code{residuals} gives what is
-left.
+left. With one criterion, these and the coefficients are vectors. \code{sigma} gives each regression's
+root mean square error on its own rows, with no correction for degrees of freedom.
+
+\code{model.matrix} gives the variables as they were coded, with no column for the intercept, and
+\code{weights} the rows' weights. After \code{\link{local_ica}}, \code{formula}, \code{terms},
+\code{model.frame} and \code{update} work as for \code{\link{lm}}.
 
 \code{summary} gives a list. \code{r2} has R squared in sample and, with the option \code{folds},
 held out. \code{candidates} has the numbers of clusters that were tried, \code{shares} the clusters'

@@ -36,7 +36,7 @@ and sources and correlations come as a list for a clustering.}
 Memberships use them if they are given. A model from \code{"residual_pca"} that needs them always
 looks for them. The response never uses them.}
 \item{threads}{The most threads to use; by default as many as there are CPUs.}
-\item{components}{Numbers or names of components.}
+\item{components}{Numbers or names of components, or a logical value for each.}
 \item{sources}{A matrix with a column for each of the cluster's components.}
 \item{...}{Not used.}
 }

@@ -11,13 +11,18 @@ test_that("a flag is a warning of its own class, and names what it concerns", {
   expect_output(print(suppressWarnings(ica_fit(noisy))), "Warning: Two or more components")
 })
 
+test_that("advice is written as R takes it", {
+  data <- data.frame(mixture()$x)
+  expect_warning(local_ica(a ~ b, transform(data, a = b + rnorm(2000))), "clusters = \"choose\"")
+})
+
 test_that("faulty rows are named", {
   x <- mixture()$x
   x[c(17, 18), "b"] <- -99999
   caught <- tryCatch(ica_fit(x), ica_warning = identity)
   expect_s3_class(caught, "ica_outliers")
   expect_identical(caught[c("rows", "columns")], list(rows = c("17", "18"), columns = "b"))
-  expect_match(conditionMessage(caught), "(rows 17, 18; columns b)", fixed = TRUE)
+  expect_match(conditionMessage(caught), "(rows 17, 18; column b)", fixed = TRUE)
   expect_output(print(suppressWarnings(ica_fit(x))), "Warning: Some rows were left out")
 })
 
@@ -25,7 +30,7 @@ test_that("bad values are errors that name the column", {
   x <- mixture()$x
   expect_error(ica_fit(x, weights = c(1, 1, -1, rep(1, 1997))), "weight is negative in row 3")
   expect_error(ica_fit(x, weights = 1:3), "weights has 3 rows")
-  expect_error(ica_fit(data.frame(x, when = Sys.Date())), "\"when\" holds Date")
+  expect_error(ica_fit(data.frame(x, when = Sys.Date())), "\"when\" holds Date.*as.numeric")
   expect_error(ica_fit(data.frame(x, id = paste0("k", 1:2000))), "\"id\" has 2000 different")
   expect_error(ica_fit(data.frame(x, d = c("1.5", "n/a"))), "\"d\" holds numbers as text.*n/a")
   expect_error(ica_fit(matrix("a", 9, 2)), "character")

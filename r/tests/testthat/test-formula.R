@@ -47,9 +47,25 @@ test_that("interactions and odd names predict as lm() does", {
   formula <- sales ~ factor(day) * `price (EUR)` + warm + town
   ours <- local_ica(formula, data, projection = "rpca", ridge = 0)
   expect_true(all(c("day=3:price (EUR)", "warm") %in% ours$variables))
-  expect_equal(predict(ours, data[1, ])[, "sales"], predict(lm(formula, data), data[1, ]),
-               ignore_attr = TRUE)
-  expect_identical(dim(predict(ours, data[0, ])), c(0L, 1L))
+  expect_equal(predict(ours, data[1, ]), predict(lm(formula, data), data[1, ]))
+  expect_length(predict(ours, data[0, ]), 0)
+})
+
+test_that("one response gives vectors, and R's generics read a fit as they read lm()'s", {
+  data <- shops()
+  data$price[3] <- NA
+  data$w <- rep(1:3, length.out = nrow(data))
+  ours <- local_ica("sales ~ temp + price", data, projection = "rpca", ridge = 0, weights = w,
+                    na.action = na.exclude)
+  theirs <- lm(sales ~ temp + price, data, weights = w, na.action = na.exclude)
+  for (generic in c(coef, fitted, residuals, weights, formula, model.frame, terms)) {
+    expect_equal(generic(ours), generic(theirs), ignore_formula_env = TRUE)
+  }
+  expect_equal(model.matrix(ours), model.matrix(theirs)[, -1])
+  expect_equal(sigma(ours), c(sales = sqrt(deviance(theirs) / sum(data$w[-3]))))
+  expect_equal(coef(update(ours, . ~ . - temp)), coef(update(theirs, . ~ . - temp)))
+  everything <- local_ica(sales ~ ., shops()[c("sales", "temp", "price")])
+  expect_identical(update(everything, . ~ . - temp, clusters = 1)$variables, "price")
 })
 
 test_that("a formula without a response clusters the variables", {
@@ -90,6 +106,7 @@ test_that("a formula's faults are named", {
   fit <- local_ica(shop_formula, data)
   expect_error(predict(fit, transform(data, day = 4)), "\"day\" has the level \"4\"")
   expect_error(predict(fit, transform(data, price = "2")), "\"price\" holds character")
+  expect_error(predict(fit, data[-2]), "'price' not found", class = "ica_error_data")
   expect_error(local_ica(shop_formula, data, subset = town == "north"), "\"town\" has only one")
   expect_error(local_ica(shop_formula, data, subset = temp > 99), "no rows are left")
   expect_error(local_ica(sales ~ temp - 1, data), "intercept")

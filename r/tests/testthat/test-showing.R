@@ -29,5 +29,8 @@ test_that("each plot draws its labels, and puts the device's settings back", {
     dev.off()
     expect_match(readLines(file), labels[[type]], fixed = TRUE, all = FALSE, useBytes = TRUE)
   }
+  pdf(NULL)
+  expect_silent(plot(local_ica(sales ~ temp + price, shops()), "fitted"))
+  dev.off()
   expect_error(plot(ica_fit(mixture()$x), "profile"), "no profile")
 })

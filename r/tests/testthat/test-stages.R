@@ -8,7 +8,7 @@ test_that("every stage that the library lists runs, and keeps the names", {
     expect_identical(tail(fit$stages, 1), stage)
     expect_identical(rownames(ica_get(fit, "mixing", 1)), c("temp", "price", "visits"))
     expect_identical(rownames(predict(fit, data, "sources", cluster = 1)), rownames(data))
-    expect_identical(rownames(residuals(fit)), rownames(data))
+    expect_identical(rownames(as.matrix(residuals(fit))), rownames(data))
     expect_output(print(summary(fit)), "600 rows, 3 variables")
     for (name in rownames(ica_arrays())) ica_get(fit, name)
   }
