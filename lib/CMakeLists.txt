@@ -40,6 +40,9 @@ foreach(set IN LISTS instruction_sets)
   foreach(bits 32 64)
     ica_add_objects(ica_${set}_${bits} kernels/table.c)
     target_compile_options(ica_${set}_${bits} PRIVATE -ffp-contract=fast ${${set}_flags})
+    # GCC would leave a lone chain of multiply-adds unfused, so one row would round unlike many.
+    target_compile_options(ica_${set}_${bits} PRIVATE
+      $<$<C_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)
     target_compile_definitions(ica_${set}_${bits} PRIVATE
       ICAI_BITS=${bits} ICAI_KERNEL_TABLE=icai_kernels_${set}_${bits})
   endforeach()

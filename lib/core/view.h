@@ -18,6 +18,13 @@ static inline void *icai_writable(const ica_matrix *view)
     return (void *)view->data;
 }
 
+static inline ica_matrix icai_view_columns(ica_matrix view, int64_t first, int64_t count)
+{
+    view.data = (const char *)view.data + first * view.col_stride * icai_type_size(view.type);
+    view.cols = count;
+    return view;
+}
+
 static inline double icai_cell(const ica_matrix *view, int64_t row, int64_t col)
 {
     int64_t at = row * view->row_stride + col * view->col_stride;

@@ -117,6 +117,11 @@ typedef struct icai_kernels {
     void (*center)(const double *in, int64_t cols, icai_frame frame, const double *row_factors,
                    int64_t rows, void *out);
 
+    /* The same for a transposed table: the frame is a column of centres and one of scales. A column
+     * whose factor is 0 becomes zeros, whatever it held. */
+    void (*center_rows)(const double *in, int64_t cols, icai_frame frame,
+                        const double *column_factors, int64_t rows, void *out);
+
     /* scores = weight g(y), which may overwrite y. If `derivatives` is not NULL, it gets weight
      * g'(y), and y becomes y^2. NULL weights are all 1. */
     void (*contrast)(icai_contrast_kind contrast, void *y, int64_t cols, const void *weights,

@@ -33,6 +33,23 @@ static void center(const double *in, int64_t cols, icai_frame frame, const doubl
     }
 }
 
+static void center_rows(const double *in, int64_t cols, icai_frame frame,
+                        const double *column_factors, int64_t rows, void *out)
+{
+    const wide *middles = (const wide *)frame.center, *scales = (const wide *)frame.scale;
+    for (int64_t i = 0; i < cols; i++) {
+        const wide *from = (const wide *)(in + i * ICAI_TILE);
+        narrow *to = (narrow *)((real *)out + i * ICAI_TILE);
+        double factor = column_factors[i];
+        for (int64_t v = 0; v < rows / DOUBLE_LANES; v++) {
+            wide r = {};
+            if (factor != 0)
+                r = (from[v] - middles[v]) * scales[v] * factor;
+            to[v] = __builtin_convertvector(r, narrow);
+        }
+    }
+}
+
 #if ICAI_BITS == 64
 
 static void fill(double value, int64_t rows, double *out)

@@ -18,6 +18,7 @@ const icai_kernels ICAI_KERNEL_TABLE = {
     .cross = cross,
     .gram = gram,
     .center = center,
+    .center_rows = center_rows,
     .contrast = contrast,
     .density_costs = density_costs,
     .density_scores = density_scores,

@@ -64,11 +64,22 @@ INLINE int64_t rows_in_squares(const ica_matrix *view, bool consecutive, int64_t
     return icai_max(0, count) / LANES * LANES;
 }
 
+/* A panel's rows are too short for the processor to see the next panel coming. */
+INLINE void fetch_next_panel(ica_matrix view, int64_t row)
+{
+    int64_t size = icai_type_size(view.type);
+    uintptr_t next = (uintptr_t)view.data + (uintptr_t)((row * view.row_stride + view.cols) * size);
+    for (int64_t at = 0; at < view.cols * size; at += ICAI_ALIGNMENT)
+        __builtin_prefetch((const void *)(next + (uintptr_t)at), 0, 2);
+}
+
 INLINE vec load_squares(ica_matrix view, int64_t first, const int64_t *picks, int64_t count,
                         column *tile)
 {
     vec finite_check = {0};
-    for (int64_t j = 0; j < count; j += LANES)
+    for (int64_t j = 0; j < count; j += LANES) {
+        for (int l = 0; view.row_stride > view.cols && l < LANES; l++)
+            fetch_next_panel(view, picks ? picks[j + l] : first + j + l);
         for (int64_t col = 0; col < view.cols; col += LANES) {
             int64_t start = square_start(col, view.cols);
             vec square[LANES], zero = {0};
@@ -85,6 +96,7 @@ INLINE vec load_squares(ica_matrix view, int64_t first, const int64_t *picks, in
                 if (l < view.cols)
                     tile[start + l][j / LANES] = square[l];
         }
+    }
     return finite_check;
 }
 

@@ -104,11 +104,18 @@ icai_mat icai_rows_in_order(icai_call *call, icai_mat a, const int64_t *order, i
     return result;
 }
 
+icai_mat icai_cols_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count)
+{
+    icai_mat result = blank(call, a.rows, count);
+    EACH_ELEMENT (result, i, j)
+        ICAI_AT(result, i, j) = ICAI_AT(a, i, order[j]);
+    return result;
+}
+
 icai_mat icai_entries_in_order(icai_call *call, icai_mat vector, const int64_t *order,
                                int64_t count)
 {
-    return icai_mat_over(icai_rows_in_order(call, icai_transposed(vector), order, count).values, 1,
-                         count);
+    return icai_cols_in_order(call, vector, order, count);
 }
 
 typedef struct ranked {

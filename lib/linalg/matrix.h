@@ -84,7 +84,8 @@ icai_mat icai_roots(icai_call *call, icai_mat a);
 /* Row i of the result is row order[i] of a. */
 icai_mat icai_rows_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count);
 
-/* The same for the entries of a vector. */
+/* The same for columns, and for the entries of a vector. */
+icai_mat icai_cols_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count);
 icai_mat icai_entries_in_order(icai_call *call, icai_mat vector, const int64_t *order,
                                int64_t count);
 

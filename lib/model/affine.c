@@ -4,22 +4,20 @@
 
 #include <inttypes.h>
 
-void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const double *in,
-                       double *scratch, double *out)
+void icai_add_offsets(icai_mat offsets, int64_t rows, double *columns)
 {
-    icai_mat matrix = map->matrix;
-    if (map->center.values) {
-        tile->kernels->center(in, matrix.cols, (icai_frame){map->center.values, map->scale.values},
-                              nullptr, tile->rows, scratch);
-        in = scratch;
-    }
-    tile->kernels->combine(matrix.values, matrix.rows, matrix.cols, in, tile->rows, out,
-                           tile->ahead);
-    for (int64_t i = 0; i < map->offset.cols; i++) {
-        double offset = map->offset.values[i], *column = ICAI_COLUMN(out, i);
-        for (int64_t j = 0; j < tile->rows; j++)
+    for (int64_t i = 0; i < offsets.cols; i++) {
+        double offset = offsets.values[i], *column = ICAI_COLUMN(columns, i);
+        for (int64_t j = 0; j < rows; j++)
             column[j] += offset;
     }
+}
+
+void icai_apply_affine(const icai_affine *map, const icai_tile *tile, double *scratch, double *out)
+{
+    icai_project(tile, map->matrix, (icai_frame){map->center.values, map->scale.values}, nullptr,
+                 scratch, out);
+    icai_add_offsets(map->offset, tile->rows, out);
 }
 
 icai_affine icai_source_map(icai_call *call, const ica_model *model, const icai_cluster *cluster)

@@ -12,9 +12,11 @@ typedef struct icai_affine {
     icai_mat offset;
 } icai_affine;
 
-/* `scratch` needs a column for each input. */
-void icai_apply_affine(const icai_affine *map, const icai_tile *tile, const double *in,
-                       double *scratch, double *out);
+/* On a tile's leading columns, with icai_projection_scratch() columns of scratch. */
+void icai_apply_affine(const icai_affine *map, const icai_tile *tile, double *scratch, double *out);
+
+/* Adds each of a vector's values to its own column. */
+void icai_add_offsets(icai_mat offsets, int64_t rows, double *columns);
 
 /* From x, followed by y if the cluster needs it, to its sources. */
 icai_affine icai_source_map(icai_call *call, const ica_model *model, const icai_cluster *cluster);

@@ -19,42 +19,81 @@ typedef struct request {
     int64_t count;
 } request;
 
-/* out = map(row); or, if there is a `mixing`, x - mixing map(row). */
 typedef struct mapping {
     icai_affine map;
-    icai_mat mixing;
     const ica_matrix *out;
+    icai_mat mixing; /* of the components to remove */
 } mapping;
 
-static bool map_tile(const void *shared, const icai_tile *tile)
+/* out = map(row) */
+static bool reduce_tile(const void *shared, const icai_tile *tile)
+{
+    const mapping *job = shared;
+    double *mapped = tile->scratch;
+    icai_apply_affine(&job->map, tile, ICAI_COLUMN(mapped, job->map.matrix.rows), mapped);
+    return icai_is_sound(tile) && tile->kernels->store(mapped, job->out, tile->first, tile->count);
+}
+
+/* The outputs from `first` on, as many as fill a panel. Returns their view. */
+static ica_matrix mix_panel(const mapping *job, const icai_tile *tile, icai_mat matrix,
+                            const double *in, int64_t first, double *out)
+{
+    int64_t count = icai_min(ICAI_PANEL, matrix.rows - first);
+    tile->kernels->combine(icai_row_range(matrix, first, count).values, count, matrix.cols, in,
+                           tile->rows, out, tile->ahead);
+    return icai_view_columns(*job->out, first, count);
+}
+
+/* The same as reduce_tile(), for a map whose outputs are the many. */
+static bool expand_tile(const void *shared, const icai_tile *tile)
+{
+    const mapping *job = shared;
+    const icai_affine *map = &job->map;
+    if (map->center.values)
+        tile->kernels->center(tile->values, map->matrix.cols,
+                              (icai_frame){map->center.values, map->scale.values}, nullptr,
+                              tile->rows, tile->values);
+    bool finite = true;
+    for (int64_t first = 0; first < map->matrix.rows; first += ICAI_PANEL) {
+        ica_matrix out = mix_panel(job, tile, map->matrix, tile->values, first, tile->scratch);
+        icai_add_offsets(icai_col_range(map->offset, first, out.cols), tile->rows, tile->scratch);
+        finite &= tile->kernels->store(tile->scratch, &out, tile->first, tile->count);
+    }
+    return finite;
+}
+
+/* out = x - mixing map(row) */
+static bool clean_tile(const void *shared, const icai_tile *tile)
 {
     const mapping *job = shared;
     double *mapped = tile->scratch, *rest = ICAI_COLUMN(mapped, job->map.matrix.rows);
-    if (!job->mixing.values) {
-        icai_apply_affine(&job->map, tile, tile->values, tile->values, mapped);
-        return tile->kernels->store(mapped, job->out, tile->first, tile->count);
+    icai_apply_affine(&job->map, tile, rest, mapped);
+    bool finite = icai_is_sound(tile);
+    for (int64_t first = 0; finite && first < job->mixing.rows; first += ICAI_PANEL) {
+        ica_matrix out = mix_panel(job, tile, job->mixing, mapped, first, rest);
+        const double *x = icai_panel_at(tile, first, first + out.cols).values;
+        for (int64_t at = 0; at < out.cols * ICAI_TILE; at += ICAI_TILE)
+            for (int64_t j = at; j < at + tile->rows; j++)
+                rest[j] = x[j] - rest[j];
+        finite = tile->kernels->store(rest, &out, tile->first, tile->count);
     }
-    icai_apply_affine(&job->map, tile, tile->values, rest, mapped);
-    icai_apply_affine(&(icai_affine){.matrix = job->mixing}, tile, mapped, nullptr, rest);
-    for (int64_t i = 0; i < job->mixing.rows; i++) {
-        const double *x = ICAI_COLUMN(tile->values, i);
-        double *part = ICAI_COLUMN(rest, i);
-        for (int64_t j = 0; j < tile->rows; j++)
-            part[j] = x[j] - part[j];
-    }
-    return tile->kernels->store(rest, job->out, tile->first, tile->count);
+    return finite;
 }
 
-static void run_mapping(icai_call *call, icai_rows rows, const char *name, mapping job)
+static void run_mapping(icai_call *call, icai_rows rows, const char *name, icai_visit_fn visit,
+                        mapping job)
 {
     icai_mat matrix = job.map.matrix;
-    bool removing = job.mixing.values != nullptr;
-    icai_require(call, icai_check_output(call->ctx, name, job.out, rows.count,
-                                         removing ? job.mixing.rows : matrix.rows));
+    int64_t outputs = visit == clean_tile ? job.mixing.rows : matrix.rows;
+    bool expanding = visit == expand_tile;
+    icai_require(call, icai_check_output(call->ctx, name, job.out, rows.count, outputs));
     icai_run_pass(call, &rows,
-                  &(icai_pass){map_tile, &job,
-                               .scratch = matrix.rows + (removing ? matrix.cols : 0),
-                               .work = 2 * matrix.rows * (matrix.cols + job.mixing.rows + 8)});
+                  &(icai_pass){visit, &job,
+                               .scratch = expanding
+                                              ? icai_min(outputs, ICAI_PANEL)
+                                              : matrix.rows + icai_projection_scratch(matrix.cols),
+                               .work = 2 * matrix.rows * (matrix.cols + job.mixing.rows + 8),
+                               .access = expanding ? ICAI_WHOLE : ICAI_BY_PANELS});
 }
 
 static const icai_cluster *cluster_of(icai_call *call, const request *asked)
@@ -74,6 +113,7 @@ static void transform(icai_call *call, void *arguments)
     const request *asked = arguments;
     const icai_cluster *cluster = cluster_of(call, asked);
     run_mapping(call, rows_of_x(call, asked, asked->model->kind == ICAI_RESIDUAL), "sources",
+                reduce_tile,
                 (mapping){icai_source_map(call, asked->model, cluster), .out = asked->out});
 }
 
@@ -116,7 +156,7 @@ static void inverse_transform(icai_call *call, void *arguments)
             icai_model_scale(call, asked->model, map.matrix.rows, asked->model->criteria));
         map.matrix = icai_side_by_side(call, map.matrix, cluster->scaled_criteria_mixing);
     }
-    run_mapping(call, rows, "x", (mapping){map, .out = asked->out});
+    run_mapping(call, rows, "x", expand_tile, (mapping){map, .out = asked->out});
 }
 
 ica_status ica_inverse_transform(ica_ctx *ctx, const ica_model *model, int64_t cluster,
@@ -157,7 +197,7 @@ static void remove_components(icai_call *call, void *arguments)
     icai_mat patterns =
         icai_rows_in_order(call, icai_transposed(cluster->mixing), asked->components, asked->count);
     run_mapping(call, rows_of_x(call, asked, asked->model->kind == ICAI_RESIDUAL), "cleaned",
-                (mapping){map, icai_copy(call, icai_transposed(patterns)), asked->out});
+                clean_tile, (mapping){map, asked->out, icai_copy(call, icai_transposed(patterns))});
 }
 
 ica_status ica_remove_components(ica_ctx *ctx, const ica_model *model, int64_t cluster,

@@ -29,9 +29,10 @@ static bool range_tile(const void *shared, const icai_tile *tile)
             best = ICAI_COLUMN(u, c)[j] > ICAI_COLUMN(u, best)[j] ? c : best;
         belongs[j] = best == job->part.cluster && tile->weights[j] > 0;
     }
-    for (int64_t col = 0; col < job->width; col++)
-        icai_widen_range(ICAI_COLUMN(tile->values, col), belongs, 1, tile->count,
-                         tile->maxima + 2 * col);
+    ICAI_EACH_PANEL (panel, tile, 0, job->width)
+        for (int64_t col = 0; col < panel.count; col++)
+            icai_widen_range(ICAI_COLUMN(panel.values, col), belongs, 1, tile->count,
+                             tile->maxima + 2 * (panel.first + col));
     return true;
 }
 
@@ -42,7 +43,8 @@ static icai_mat constant_columns(icai_call *call, icai_part part)
         icai_run_pass(call, part.rows,
                       &(icai_pass){range_tile, &job, .maxima = 2 * job.width,
                                    .scratch = 1 + icai_rule_scratch(part.rule),
-                                   .work = 32 * job.width + icai_rule_work(part.rule)});
+                                   .work = 32 * job.width + icai_rule_work(part.rule),
+                                   .access = icai_rule_access(part.rule)});
     icai_mat constant = icai_zeros(call, job.width, 1);
     for (int64_t col = 0; col < job.width; col++)
         constant.values[col] = maxima[2 * col + 1] <= -maxima[2 * col];

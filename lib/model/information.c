@@ -52,13 +52,18 @@ static bool bin_tile(const void *shared, const icai_tile *tile)
     const binning *job = shared;
     icai_mat map = job->map;
     double *sources = tile->scratch, *columns = ICAI_COLUMN(sources, map.rows);
-    const double *weights = icai_part_weights(&job->part, tile, ICAI_COLUMN(columns, map.cols));
-    tile->kernels->center(tile->values, map.cols, job->frame, nullptr, tile->rows, columns);
-    tile->kernels->combine(map.values, map.rows, map.cols, columns, tile->rows, sources,
-                           tile->ahead);
-    for (int64_t k = 0; k < map.rows + job->variables; k++)
+    const double *weights = icai_part_weights(&job->part, tile, ICAI_COLUMN(columns, ICAI_PANEL));
+    icai_project(tile, map, job->frame, nullptr, columns, sources);
+    for (int64_t k = 0; k < map.rows; k++)
         add_to_bins(job, ICAI_COLUMN(sources, k), weights, tile->rows,
                     tile->sums + k * bins_of(job));
+    ICAI_EACH_PANEL (panel, tile, 0, job->variables)
+        for (int64_t k = panel.first; k < panel.first + panel.count; k++) {
+            tile->kernels->center(ICAI_COLUMN(panel.values, k - panel.first), 1,
+                                  icai_frame_from(job->frame, k), nullptr, tile->rows, columns);
+            add_to_bins(job, columns, weights, tile->rows,
+                        tile->sums + (map.rows + k) * bins_of(job));
+        }
     return true;
 }
 
@@ -81,10 +86,13 @@ static icai_mat entropies_of(icai_call *call, binning job, double rows)
     /* A histogram's error is least with a width that falls as the cube root of the rows. */
     job.bits = (int)fmax(0, fmin(MOST_BITS, round(log2(rows) / 3) - 1));
     icai_mat entropies = icai_zeros(call, 1, job.map.rows + job.variables);
-    icai_pass pass = {bin_tile, &job, .sums = entropies.cols * bins_of(&job),
-                      .scratch = job.map.rows + job.map.cols + icai_rule_scratch(job.part.rule),
+    icai_pass pass = {bin_tile,
+                      &job,
+                      .sums = entropies.cols * bins_of(&job),
+                      .scratch = job.map.rows + ICAI_PANEL + icai_rule_scratch(job.part.rule),
                       .work = 2 * job.map.rows * job.map.cols + 100 * entropies.cols +
-                              icai_rule_work(job.part.rule)};
+                              icai_rule_work(job.part.rule),
+                      .access = icai_rule_access(job.part.rule)};
     icai_mat bins =
         icai_mat_over(icai_run_pass(call, job.part.rows, &pass), entropies.cols, bins_of(&job));
     for (int64_t k = 0; k < entropies.cols; k++)

@@ -36,7 +36,7 @@ static int64_t cluster_scratch(const ica_model *model)
     int64_t basis = 0;
     for (int64_t c = 0; c < model->cluster_count; c++)
         basis = icai_max(basis, model->clusters[c].pursuit_coefficients.cols);
-    return model->variables + basis;
+    return icai_projection_scratch(model->variables) + basis;
 }
 
 static void predict_in_cluster(const predictor *job, const icai_cluster *cluster,
@@ -47,17 +47,18 @@ static void predict_in_cluster(const predictor *job, const icai_cluster *cluster
         icai_affine line = {cluster->scaled_coefficients,
                             icai_col_range(cluster->regression_center, 0, variables), job->x_scale,
                             icai_col_range(cluster->regression_center, variables, criteria)};
-        icai_apply_affine(&line, tile, tile->values, scratch, out);
+        icai_apply_affine(&line, tile, scratch, out);
         return;
     }
-    double *basis = ICAI_COLUMN(scratch, variables);
-    icai_apply_affine(&(icai_affine){cluster->unmixing, .center = cluster->center}, tile,
-                      tile->values, scratch, ICAI_COLUMN(basis, 1));
+    double *basis = ICAI_COLUMN(scratch, icai_projection_scratch(variables));
+    icai_apply_affine(&(icai_affine){cluster->unmixing, .center = cluster->center}, tile, scratch,
+                      ICAI_COLUMN(basis, 1));
     icai_pursuit_basis(cluster->pursuit_range,
                        (cluster->pursuit_coefficients.cols - 1) / cluster->unmixing.rows,
                        tile->rows, basis);
-    icai_apply_affine(&(icai_affine){.matrix = cluster->pursuit_coefficients}, tile, basis, nullptr,
-                      out);
+    icai_mat coefficients = cluster->pursuit_coefficients;
+    tile->kernels->combine(coefficients.values, coefficients.rows, coefficients.cols, basis,
+                           tile->rows, out, tile->ahead);
 }
 
 /* Leaves the predictions at the start of the tile's scratch. */
@@ -91,9 +92,9 @@ static bool predict_tile(const void *shared, const icai_tile *tile)
     blend_predictions(job, tile);
     if (job->out)
         return tile->kernels->store(tile->scratch, job->out, tile->first, tile->count);
-    int64_t criteria = job->model->criteria;
+    int64_t variables = job->model->variables, criteria = job->model->criteria;
     for (int64_t k = 0; k < criteria; k++) {
-        const double *y = ICAI_COLUMN(tile->values, job->model->variables + k);
+        const double *y = icai_panel_at(tile, variables + k, variables + k + 1).values;
         double *error = ICAI_COLUMN(tile->scratch, k);
         for (int64_t j = 0; j < tile->rows; j++)
             error[j] = tile->weights[j] > 0 ? error[j] - y[j] : 0;
@@ -109,9 +110,13 @@ static double *run_predictor(icai_call *call, icai_rows *rows, predictor *job)
     const ica_model *model = job->model;
     job->x_scale = icai_model_scale(call, model, 0, model->variables);
     int64_t each = cluster_scratch(model), clusters = job->gate ? job->gate->clusters : 1;
-    icai_pass pass = {predict_tile, job, .sums = job->out ? 0 : 1 + ICAI_POWERS * model->criteria,
+    icai_pass pass = {predict_tile,
+                      job,
+                      .sums = job->out ? 0 : 1 + ICAI_POWERS * model->criteria,
                       .scratch = 2 * model->criteria + each + icai_rule_scratch(job->gate),
-                      .work = icai_rule_work(job->gate) + 4 * clusters * each * model->criteria};
+                      .work = icai_rule_work(job->gate) +
+                              4 * clusters * (model->variables + each) * model->criteria,
+                      .access = icai_rule_access(job->gate)};
     return icai_run_pass(call, rows, &pass);
 }
 

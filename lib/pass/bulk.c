@@ -140,12 +140,6 @@ static ellipsoid concentrate(icai_call *call, icai_mat r, icai_mat dense, icai_m
     return ellipsoid_of(call, nearest_rows(call, r, z, READMITTED), dense, rounding);
 }
 
-static icai_mat columns_in_order(icai_call *call, icai_mat a, const int64_t *order, int64_t count)
-{
-    return icai_copy(call,
-                     icai_transposed(icai_rows_in_order(call, icai_transposed(a), order, count)));
-}
-
 icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
 {
     icai_mat sample = sample_of(call, stats);
@@ -172,7 +166,7 @@ icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
     bulk.whitener = icai_zeros(call, count, width);
     bulk.sample = sample;
     icai_mark mark = icai_here(call);
-    icai_mat r = columns_in_order(call, icai_in_frame(call, &bulk, sample), columns, count);
+    icai_mat r = icai_cols_in_order(call, icai_in_frame(call, &bulk, sample), columns, count);
     ellipsoid fit =
         concentrate(call, r, icai_col_range(dense, 0, count), icai_col_range(rounding, 0, count));
     for (int64_t i = 0; i < count; i++) {

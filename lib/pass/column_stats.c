@@ -71,12 +71,16 @@ static void sum_first_column(const double *values, const icai_tile *tile, first_
     }
 }
 
-static bool sum_first_tile(const void *rows, const icai_tile *tile)
+/* The sums are the weights', then each column's. */
+static bool sum_first_tile(const void *, const icai_tile *tile)
 {
-    int64_t width = icai_width(rows);
-    for (int64_t col = 0; tile->used > 0 && col <= width; col++)
-        sum_first_column(col < width ? ICAI_COLUMN(tile->values, col) : tile->weights, tile,
-                         (first_tile_stats *)tile->sums + col);
+    if (tile->used == 0)
+        return true;
+    sum_first_column(tile->weights, tile, (first_tile_stats *)tile->sums);
+    first_tile_stats *seen = (first_tile_stats *)tile->column_sums;
+    ICAI_EACH_PANEL (panel, tile, tile->first_col, tile->end_col)
+        for (int64_t col = 0; col < panel.count; col++)
+            sum_first_column(ICAI_COLUMN(panel.values, col), tile, seen++);
     return true;
 }
 
@@ -90,18 +94,21 @@ typedef struct stats_job {
 static stats_job first_guess(icai_call *call, icai_rows *rows)
 {
     int64_t width = icai_width(rows);
-    icai_pass pass = {sum_first_tile, rows,
-                      .sums = (width + 1) * (int64_t)(sizeof(first_tile_stats) / sizeof(double)),
-                      .first_tile = true};
-    const first_tile_stats *seen = (const first_tile_stats *)icai_run_pass(call, rows, &pass);
+    constexpr int64_t each = sizeof(first_tile_stats) / sizeof(double);
+    icai_pass pass = {sum_first_tile, .sums = each, .first_tile = true, .access = ICAI_SEPARABLE,
+                      .column_sums = each};
     stats_job guess = {rows, icai_zeros(call, 1, width), .scale = icai_zeros(call, 1, width)};
-    double unit = seen->rows > 0 ? ICAI_TILE / seen->rows : 0;
+    icai_mark mark = icai_here(call);
+    const first_tile_stats *weights = (const first_tile_stats *)icai_run_pass(call, rows, &pass);
+    const first_tile_stats *seen = weights + 1;
+    double unit = weights->rows > 0 ? ICAI_TILE / weights->rows : 0;
     for (int64_t col = 0; col < width; col++) {
         guess.center.values[col] = unit * seen[col].level;
         guess.scale.values[col] =
             inverse_binade(unit * (seen[col].reach > 0 ? seen[col].reach : fabs(seen[col].level)));
     }
-    rows->weight_factor = inverse_binade(1.5 * unit * seen[width].level);
+    rows->weight_factor = inverse_binade(1.5 * unit * weights->level);
+    icai_rewind(call, mark);
     return guess;
 }
 
@@ -112,24 +119,28 @@ typedef struct column_digits {
     double beyond_dummy;    /* with bits that 0 and 1 lack */
 } column_digits;
 
+typedef struct one_column {
+    icai_power_sums powers;
+    column_digits digits;
+} one_column;
+
 typedef struct column_sums {
     double used;
     double dropped;
     double fractional;       /* tiles with a weight that is not a whole number */
     icai_power_sums weights; /* first: the sum of their squares; magnitude is unused */
     double weight;
-    icai_power_sums columns[]; /* then the digits, and the moments if the covariance is wanted */
+    double moments[]; /* if the covariance is wanted; then one_column for each */
 } column_sums;
 
-static int64_t column_sums_length(int64_t width)
+static int64_t moments_length(const stats_job *job)
 {
-    size_t each = sizeof(icai_power_sums) + sizeof(column_digits);
-    return (int64_t)((sizeof(column_sums) + (size_t)width * each) / sizeof(double));
+    return job->covariance ? icai_moment_sums(job->center.cols, true) : 0;
 }
 
-static column_digits *digits_in(const column_sums *sums, int64_t width)
+static const one_column *columns_in(const stats_job *job, const column_sums *sums)
 {
-    return (column_digits *)(sums->columns + width);
+    return (const one_column *)(sums->moments + moments_length(job));
 }
 
 static ica_type type_of(const icai_rows *rows, int64_t col)
@@ -178,14 +189,19 @@ static bool sum_tile(const void *shared, const icai_tile *tile)
     sums->weight += kernels->total(tile->weights, tile->rows);
     kernels->powers(tile->weights, 1, (icai_frame){}, tile->weights, tile->rows, false,
                     &sums->weights);
-    kernels->powers(tile->values, width, frame, tile->weights, tile->rows, true, sums->columns);
     sums->fractional += sums->fractional == 0 && has_fractional_weight(job->rows, tile);
-    for (int64_t col = 0; col < width; col++)
-        note_digits(ICAI_COLUMN(tile->values, col), tile->rows, type_of(job->rows, col),
-                    digits_in(sums, width) + col);
+    one_column *own = (one_column *)tile->column_sums;
+    ICAI_EACH_PANEL (panel, tile, tile->first_col, tile->end_col)
+        for (int64_t col = panel.first; col < panel.first + panel.count; col++, own++) {
+            const double *values = ICAI_COLUMN(panel.values, col - panel.first);
+            kernels->powers(values, 1, icai_frame_from(frame, col), tile->weights, tile->rows, true,
+                            &own->powers);
+            note_digits(values, tile->rows, type_of(job->rows, col), &own->digits);
+        }
+    /* Centring in place spares the cache a second tile. */
     if (job->covariance)
-        icai_add_moments(tile, tile->values, width, frame, tile->weights, true, tile->scratch,
-                         tile->sums + column_sums_length(width));
+        icai_add_moments(tile, tile->values, width, frame, tile->weights, true, tile->values,
+                         sums->moments);
     return true;
 }
 
@@ -219,9 +235,14 @@ static bool refine_frame(const icai_power_sums *sums, double weight, double *cen
 /* Returns sums that can be trusted, and leaves in `job` the frame that they were taken in. */
 static const column_sums *sum_columns(icai_call *call, icai_rows *rows, stats_job *job)
 {
-    int64_t width = icai_width(rows), moments = job->covariance ? icai_moment_sums(width, true) : 0;
-    icai_pass pass = {sum_tile, job, .sums = column_sums_length(width) + moments,
-                      .scratch = job->covariance ? width + 1 : 0, .work = 16 * width + moments};
+    int64_t width = icai_width(rows), moments = moments_length(job);
+    icai_pass pass = {sum_tile,
+                      job,
+                      .sums = (int64_t)(sizeof(column_sums) / sizeof(double)) + moments,
+                      .scratch = 1,
+                      .work = 16 * width + moments,
+                      .access = job->covariance ? ICAI_WHOLE : ICAI_SEPARABLE,
+                      .column_sums = sizeof(one_column) / sizeof(double)};
     for (int round = 0; round < MOST_ROUNDS; round++) {
         icai_mark mark = icai_here(call);
         const column_sums *sums = (const column_sums *)icai_run_pass(call, rows, &pass);
@@ -230,8 +251,8 @@ static const column_sums *sum_columns(icai_call *call, icai_rows *rows, stats_jo
         icai_mat center = icai_copy(call, job->center), scale = icai_copy(call, job->scale);
         bool weights_safe = is_safe(sums->weight), settled = weights_safe;
         for (int64_t col = 0; weights_safe && col < width; col++)
-            settled &= refine_frame(&sums->columns[col], sums->weight, &center.values[col],
-                                    &scale.values[col]);
+            settled &= refine_frame(&columns_in(job, sums)[col].powers, sums->weight,
+                                    &center.values[col], &scale.values[col]);
         if (settled)
             return sums;
         if (!weights_safe)
@@ -289,10 +310,12 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
                              icai_column_stats *stats)
 {
     int64_t width = job->center.cols;
-    const double *moment_sums = (const double *)sums + column_sums_length(width);
+    const double *moment_sums = sums->moments;
+    const one_column *columns = columns_in(job, sums);
     if (!job->covariance) {
         icai_mat powers = icai_zeros(call, 1, icai_moment_sums(width, false));
-        memcpy(powers.values, sums->columns, (size_t)width * sizeof *sums->columns);
+        for (int64_t col = 0; col < width; col++)
+            ((icai_power_sums *)powers.values)[col] = columns[col].powers;
         powers.values[powers.cols - 1] = sums->weight;
         moment_sums = powers.values;
     }
@@ -305,7 +328,7 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
     icai_mat fourths = stats->fourths = icai_zeros(call, 1, width);
     icai_mat precision = stats->precision = icai_zeros(call, 1, width);
     for (int64_t col = 0; col < width; col++) {
-        column_digits digits = digits_in(sums, width)[col];
+        column_digits digits = columns[col].digits;
         precision.values[col] = precision_of(type_of(job->rows, col), digits);
         double deviation = spread.values[col] / job->scale.values[col];
         double mean = moments.mean.values[col];
@@ -323,7 +346,7 @@ static void describe_columns(icai_call *call, const stats_job *job, const column
         stats->varying_criteria += col >= stats->variables;
         deviations.values[col] = deviation;
         rounding.values[col] = precision.values[col] * hypot(1, mean / deviation);
-        column_shape shape = shape_of(&sums->columns[col], sums->weight, spread.values[col]);
+        column_shape shape = shape_of(&columns[col].powers, sums->weight, spread.values[col]);
         fourths.values[col] = fmin(shape.fourth, DBL_MAX);
         stats->suspicious |= digits.beyond_dummy && is_suspicious(shape);
     }

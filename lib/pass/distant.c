@@ -18,13 +18,15 @@ static int64_t shell_of(double distance)
 
 static const double *distances_of(const icai_fence *fence, const icai_tile *tile)
 {
-    icai_fence_distances(fence, tile->kernels, tile->values, tile->rows, tile->scratch);
+    icai_tile_distances(tile, fence, ICAI_COLUMN(tile->scratch, 1), tile->scratch);
     return tile->scratch;
 }
 
-static int64_t work_of(const icai_fence *fence)
+static icai_pass pass_at(const icai_fence *fence, icai_visit_fn visit, const void *job)
 {
-    return 2 * fence->offsets.cols * fence->center.cols;
+    return (icai_pass){visit, job, .scratch = 1 + fence->read_count,
+                       .work = 2 * fence->offsets.cols * fence->read_count,
+                       .access = ICAI_BY_PANELS};
 }
 
 static bool count_tile(const void *metric, const icai_tile *tile)
@@ -43,8 +45,8 @@ static bool count_tile(const void *metric, const icai_tile *tile)
 
 const icai_shells *icai_count_shells(icai_call *call, icai_rows *rows, const icai_fence *metric)
 {
-    icai_pass pass = {count_tile, metric, .sums = sizeof(icai_shells) / sizeof(double),
-                      .scratch = 1, .work = work_of(metric)};
+    icai_pass pass = pass_at(metric, count_tile, metric);
+    pass.sums = sizeof(icai_shells) / sizeof(double);
     return (const icai_shells *)icai_run_pass(call, rows, &pass);
 }
 
@@ -70,16 +72,18 @@ static double *append(const collection *job, int64_t row)
 
 /* Every rank's records, in the order of their rows. If they outnumber the room, it takes those of
  * fewer rows, so that the result never depends on which thread came first. */
-static icai_mat collect(icai_call *call, icai_rows *rows, icai_visit_fn visit, collection job)
+static icai_mat collect(icai_call *call, icai_rows *rows, icai_visit_fn visit, icai_access access,
+                        collection job)
 {
+    icai_pass pass = pass_at(job.fence, visit, &job);
+    pass.access = access;
     atomic_int_fast64_t count;
     int64_t before, total;
     job.count = &count;
     job.first_row = rows->first;
     for (job.end = rows->total;; job.end -= icai_divide_up(job.end, 3)) {
         count = 0;
-        icai_run_pass(call, rows,
-                      &(icai_pass){visit, &job, .scratch = 1, .work = work_of(job.fence)});
+        icai_run_pass(call, rows, &pass);
         icai_count_over_ranks(call, count, &before, &total);
         if (total <= job.records.rows)
             break;
@@ -121,7 +125,7 @@ icai_mat icai_sample_shells(icai_call *call, icai_rows *rows, const icai_fence *
         expected += job.chances[s] * shells->rows[s];
     }
     job.records = icai_zeros(call, 2 * (int64_t)expected, icai_width(rows) + 2);
-    icai_mat all = collect(call, rows, sample_tile, job);
+    icai_mat all = collect(call, rows, sample_tile, ICAI_WHOLE, job);
     return icai_col_range(all, 1, all.cols - 1);
 }
 
@@ -144,7 +148,8 @@ icai_mat icai_stretches_outside(icai_call *call, icai_rows *rows, const icai_fen
                                 int64_t most)
 {
     icai_mat room = icai_zeros(call, icai_min(most, MOST_STRETCHES), 2);
-    icai_mat pieces = collect(call, rows, name_tile, (collection){fence, .records = room});
+    icai_mat pieces =
+        collect(call, rows, name_tile, ICAI_BY_PANELS, (collection){fence, .records = room});
     int64_t count = 0;
     for (int64_t i = 0; i < pieces.rows; i++) {
         if (count > 0 && icai_sum(icai_row(pieces, count - 1)) == ICAI_AT(pieces, i, 0))

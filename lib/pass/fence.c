@@ -6,15 +6,39 @@
  * loading a tile needs no scratch. */
 enum { BLOCK = 6 };
 
+static bool reads_column(const icai_fence *fence, int64_t col)
+{
+    return icai_largest_magnitude(icai_col(fence->factors, col)) != 0 ||
+           icai_largest_magnitude(icai_col(fence->spared, col)) != 0;
+}
+
+static void add_compact_form(icai_call *call, icai_fence *fence)
+{
+    int64_t *reads = ICAI_NEW(call, int64_t, fence->center.cols), count = 0;
+    for (int64_t col = 0; col < fence->center.cols; col++)
+        if (reads_column(fence, col))
+            reads[count++] = col;
+    icai_fence *compact = ICAI_NEW(call, icai_fence, 1);
+    *compact = (icai_fence){icai_cols_in_order(call, fence->center, reads, count),
+                            icai_cols_in_order(call, fence->factors, reads, count),
+                            icai_cols_in_order(call, fence->spared, reads, count),
+                            .offsets = fence->offsets};
+    fence->reads = reads;
+    fence->read_count = count;
+    fence->compact = compact;
+}
+
 const icai_fence *icai_new_fence(icai_call *call, icai_mat center, icai_mat factors,
                                  icai_mat spared)
 {
     icai_fence *fence = ICAI_NEW(call, icai_fence, 1);
-    *fence = (icai_fence){icai_copy(call, center), icai_copy(call, factors),
-                          icai_copy(call, spared), icai_product_t(call, center, factors)};
+    *fence =
+        (icai_fence){icai_copy(call, center), icai_copy(call, factors), icai_copy(call, spared),
+                     .offsets = icai_product_t(call, center, factors)};
     if (spared.rows > 0)
         fence->offsets =
             icai_side_by_side(call, fence->offsets, icai_product_t(call, center, spared));
+    add_compact_form(call, fence);
     return fence;
 }
 

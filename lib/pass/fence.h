@@ -14,6 +14,11 @@ typedef struct icai_fence {
     icai_mat factors;
     icai_mat spared;
     icai_mat offsets; /* of the centre, along the factors and then the spared directions */
+
+    /* Of many columns, few have any effect. The compact fence takes just those. */
+    const int64_t *reads;
+    int64_t read_count;
+    const struct icai_fence *compact;
 } icai_fence;
 
 /* The squared cosine of 2.6 degrees. A source's peaks lie on its axis, but for the other sources'

@@ -35,10 +35,8 @@ static bool multiply_tile(const void *shared, const icai_tile *tile)
     const double *weights = icai_part_weights(&signal->part, tile, rest);
     tile->sums[job->blocks[size]] += tile->kernels->total(weights, rows);
     tile->kernels->roots(weights, rows, roots);
-    tile->kernels->center(tile->values, job->matrix.cols,
-                          (icai_frame){signal->center.values, signal->scale.values}, nullptr, rows,
-                          rest);
-    tile->kernels->combine(job->matrix.values, size, job->matrix.cols, rest, rows, y, tile->ahead);
+    icai_project(tile, job->matrix, (icai_frame){signal->center.values, signal->scale.values},
+                 nullptr, rest, y);
     tile->kernels->center(y, size, (icai_frame){}, roots, rows, weighted);
 
     for (int64_t j = size - 1; j >= 0; j--) {
@@ -61,12 +59,13 @@ icai_fourth_moments icai_fourth_moments_of(icai_call *call, const icai_signal *s
         blocks[j + 1] = blocks[j] + (j + 1) * pairs_from(size, j);
     multiplying job = {signal, icai_kernels_for(call->ctx, precision),
                        icai_product(call, w, signal->whitener), blocks};
-    int64_t rest = icai_max(icai_max(pairs_from(size, 0), job.matrix.cols),
+    int64_t rest = icai_max(icai_max(pairs_from(size, 0), icai_projection_scratch(job.matrix.cols)),
                             icai_rule_scratch(signal->part.rule));
     double *sums = icai_run_pass(call, signal->part.rows,
                                  &(icai_pass){multiply_tile, &job, .sums = blocks[size] + 1,
                                               .scratch = own_columns(&job) + rest,
-                                              .work = 2 * size * job.matrix.cols + blocks[size]});
+                                              .work = 2 * size * job.matrix.cols + blocks[size],
+                                              .access = icai_rule_access(signal->part.rule)});
     double weight = sums[blocks[size]];
     icai_scale(icai_mat_over(sums, 1, blocks[size]), weight > 0 ? 1 / weight : 0);
     return (icai_fourth_moments){size, blocks, sums};

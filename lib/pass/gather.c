@@ -18,12 +18,18 @@ static bool copy_tile(const void *job, const icai_tile *tile)
         begin = icai_sampled_before(sample->sampling, sample->stored_first + begin) - sample->first;
         end = icai_sampled_before(sample->sampling, sample->stored_first + end) - sample->first;
     }
+    int64_t places[ICAI_TILE];
     for (int64_t row = begin; row < end; row++) {
         int64_t j = (copy->whole_data ? icai_stored_row(sample, row) : row) - tile->first;
-        for (int64_t col = 0; col < width; col++)
-            ICAI_AT(copy->out, row, col) = tile->values[col * ICAI_TILE + j];
-        ICAI_AT(copy->out, row, width) = tile->weights[j];
+        places[row - begin] = j;
+        if (tile->first_col == 0)
+            ICAI_AT(copy->out, row, width) = tile->weights[j];
     }
+    ICAI_EACH_PANEL (panel, tile, tile->first_col, tile->end_col)
+        for (int64_t row = begin; row < end; row++)
+            for (int64_t col = 0; col < panel.count; col++)
+                ICAI_AT(copy->out, row, panel.first + col) =
+                    ICAI_COLUMN(panel.values, col)[places[row - begin]];
     return true;
 }
 
@@ -36,7 +42,8 @@ static void copy_rows(icai_call *call, icai_rows *sample, icai_mat out)
         visited.count = sample->stored;
     }
     copying copy = {sample, sample->read != nullptr, out};
-    icai_run_pass(call, &visited, &(icai_pass){.visit = copy_tile, .job = &copy});
+    icai_run_pass(call, &visited,
+                  &(icai_pass){.visit = copy_tile, .job = &copy, .access = ICAI_SEPARABLE});
 }
 
 double icai_bytes_to_hold(const icai_rows *sample)

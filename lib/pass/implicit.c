@@ -1,115 +1,232 @@
 #include "pass/implicit.h"
 
+#include "core/view.h"
 #include "linalg/dense.h"
-#include "pass/pass.h"
-
-/* Columns that are projected at a time. A strip of them fits in the first cache, and a tile's worth
- * in the second. */
-constexpr int64_t PANEL = 128;
+#include "pass/rule.h"
 
 /* A map that is this near a span, beside its own size, is in it: 4500 roundings. */
 constexpr double IN_SPAN = 1e-12;
 
-/* The sums are the product, transposed, and then the weight. */
+/* The sums are the weight, and then the product, transposed. */
 typedef struct multiplying {
     const icai_implicit *covariance;
     const icai_kernels *kernels; /* of the pass's precision */
     int64_t outputs;
-    char *panels; /* the map, as one matrix without gaps for each panel */
+    const char *map; /* in that precision, with every column */
     float *cache;
+    ica_matrix out; /* for map R */
 } multiplying;
 
-static bool is_single(const icai_kernels *kernels)
+/* In a tile's scratch. */
+typedef struct layout {
+    double *roots;
+    double *y;
+    double *panel;
+} layout;
+
+static layout layout_of(const multiplying *job, const icai_tile *tile)
 {
-    return kernels->size == sizeof(float);
+    return (layout){tile->scratch, ICAI_COLUMN(tile->scratch, 1),
+                    ICAI_COLUMN(tile->scratch, 1 + job->outputs)};
 }
 
-static char *panels_of(icai_call *call, const icai_kernels *kernels, icai_mat map, int64_t width)
+static int64_t width_of(const icai_implicit *covariance)
 {
-    void *panels = icai_scratch(call, map.rows * width, (size_t)kernels->size);
-    for (int64_t first = 0; first < map.cols; first += PANEL)
-        for (int64_t i = 0; i < map.rows; i++) {
-            int64_t at = first * map.rows + i * icai_min(PANEL, width - first) - first;
-            for (int64_t col = first; col < icai_min(first + PANEL, map.cols); col++)
-                if (is_single(kernels))
-                    ((float *)panels)[at + col] = (float)ICAI_AT(map, i, col);
-                else
-                    ((double *)panels)[at + col] = ICAI_AT(map, i, col);
-        }
-    return panels;
+    return icai_width(covariance->rows);
 }
 
-static void add_columns(const multiplying *job, const void *restrict part, int64_t rows,
-                        void *restrict y)
+static multiplying new_job(icai_call *call, const icai_implicit *covariance, ica_type precision,
+                           icai_mat map)
 {
-    for (int64_t at = 0; at < job->outputs * ICAI_TILE; at += ICAI_TILE)
-        if (is_single(job->kernels))
-            for (int64_t j = at; j < at + rows; j++)
-                ((float *)y)[j] += ((const float *)part)[j];
-        else
-            for (int64_t j = at; j < at + rows; j++)
-                ((double *)y)[j] += ((const double *)part)[j];
+    int64_t width = width_of(covariance), size = icai_type_size(precision);
+    char *values = icai_scratch(call, map.rows * width, (size_t)size);
+    icai_require(call,
+                 icai_copy_out(call->ctx, "a map", map,
+                               &(ica_matrix){values, map.rows, map.cols, width, 1, precision}));
+    return (multiplying){covariance, icai_kernels_for(call->ctx, precision), map.rows,
+                         .map = values};
 }
 
-/* With each row of r times the root of its weight, the sums are r' (r map'). */
+static icai_pass pass_of(const multiplying *job, icai_visit_fn visit, int64_t sums)
+{
+    return (icai_pass){visit,
+                       job,
+                       .sums = sums,
+                       .scratch = 1 + job->outputs + ICAI_PANEL,
+                       .work = 4 * job->outputs * width_of(job->covariance),
+                       .access = ICAI_BY_PANELS};
+}
+
+static void weigh_tile(const icai_tile *tile, double *roots)
+{
+    tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
+    tile->kernels->roots(tile->weights, tile->rows, roots);
+}
+
+/* What a pass divides its sums by. A Gram matrix's roots have allowed for it. */
+static double whole_weight(const icai_implicit *covariance, const double *sums)
+{
+    return covariance->roots.values ? 1 : sums[0];
+}
+
+static void center_columns(const multiplying *job, const icai_tile *tile, int64_t first,
+                           int64_t count, void *out)
+{
+    const icai_implicit *covariance = job->covariance;
+    const double *values = icai_panel_at(tile, first, first + count).values;
+    icai_frame frame = {covariance->center.values, covariance->scale.values};
+    if (covariance->roots.values)
+        job->kernels->center_rows(values, count, icai_frame_from(frame, tile->first),
+                                  covariance->roots.values + first, tile->rows, out);
+    else
+        job->kernels->center(values, count, icai_frame_from(frame, first),
+                             layout_of(job, tile).roots, tile->rows, out);
+}
+
+static float *cached(const multiplying *job, const icai_tile *tile, int64_t col)
+{
+    return ICAI_COLUMN(job->cache + tile->first * width_of(job->covariance), col);
+}
+
+/* y = the tile's part of R, times map'. */
+static void project_tile(const multiplying *job, const icai_tile *tile)
+{
+    layout own = layout_of(job, tile);
+    int64_t width = width_of(job->covariance), size = job->kernels->size;
+    memset(own.y, 0, (size_t)(job->outputs * ICAI_TILE * size));
+    for (int64_t first = 0; first < width; first += ICAI_PANEL) {
+        int64_t count = icai_min(ICAI_PANEL, width - first);
+        void *panel = job->cache ? (void *)cached(job, tile, first) : own.panel;
+        icai_lookahead next = {};
+        if (tile->values)
+            center_columns(job, tile, first, count, panel);
+        else if (job->cache)
+            next = (icai_lookahead){
+                (char *)cached(job, tile, first + count),
+                (char *)cached(job, tile, icai_min(first + 2 * ICAI_PANEL, width))};
+        job->kernels->combine_more(job->map + first * size, width, job->outputs, count, panel,
+                                   tile->rows, own.y, &next);
+    }
+}
+
 static bool multiply_tile(const void *shared, const icai_tile *tile)
 {
     const multiplying *job = shared;
-    const icai_kernels *kernels = job->kernels;
-    const icai_implicit *covariance = job->covariance;
-    int64_t width = covariance->scale.cols, outputs = job->outputs;
-    int64_t column_bytes = ICAI_TILE * kernels->size;
-    double *roots = tile->scratch, *y = ICAI_COLUMN(roots, 1), *part = ICAI_COLUMN(y, outputs);
-    char *r = job->cache                            ? (char *)(job->cache + tile->first * width)
-              : tile->values && !is_single(kernels) ? (char *)tile->values
-                                                    : (char *)ICAI_COLUMN(part, outputs);
-    if (tile->values) {
-        tile->sums[width * outputs] += tile->kernels->total(tile->weights, tile->rows);
-        tile->kernels->roots(tile->weights, tile->rows, roots);
+    layout own = layout_of(job, tile);
+    if (tile->values)
+        weigh_tile(tile, own.roots);
+    project_tile(job, tile);
+    for (int64_t first = 0, width = width_of(job->covariance); first < width; first += ICAI_PANEL) {
+        int64_t count = icai_min(ICAI_PANEL, width - first);
+        if (!job->cache)
+            center_columns(job, tile, first, count, own.panel);
+        job->kernels->cross(job->cache ? (void *)cached(job, tile, first) : own.panel, count, own.y,
+                            job->outputs, tile->rows, tile->sums + 1 + first * job->outputs,
+                            &(icai_lookahead){});
     }
-    for (int64_t first = 0; first < width; first += PANEL) {
-        int64_t cols = icai_min(PANEL, width - first);
-        char *panel = r + first * column_bytes;
-        if (tile->values)
-            kernels->center(
-                ICAI_COLUMN(tile->values, first), cols,
-                (icai_frame){covariance->center.values + first, covariance->scale.values + first},
-                roots, tile->rows, panel);
-        icai_lookahead next = {panel + cols * column_bytes,
-                               r + icai_min(first + 2 * PANEL, width) * column_bytes};
-        kernels->combine(job->panels + first * outputs * kernels->size, outputs, cols, panel,
-                         tile->rows, first == 0 ? y : part, &next);
-        if (first > 0)
-            add_columns(job, part, tile->rows, y);
-    }
-    kernels->cross(r, width, y, outputs, tile->rows, tile->sums, &(icai_lookahead){});
     return true;
 }
 
 static icai_mat multiply(icai_call *call, icai_rough_products *series, ica_type precision,
                          icai_mat map)
 {
-    int64_t width = series->covariance->scale.cols, outputs = map.rows;
+    int64_t width = width_of(series->covariance), outputs = map.rows;
     icai_mat product = icai_zeros(call, outputs, width);
     icai_mark mark = icai_here(call);
-    const icai_kernels *kernels = icai_kernels_for(call->ctx, precision);
-    multiplying job = {series->covariance, kernels, outputs, panels_of(call, kernels, map, width),
-                       series->cache};
-    int64_t converted = is_single(kernels) && !series->cache ? icai_divide_up(width, 2) : 0;
-    icai_pass pass = {multiply_tile,
-                      &job,
-                      .sums = width * outputs + 1,
-                      .scratch = 1 + 2 * outputs + converted,
-                      .work = 4 * outputs * width,
-                      .copy = series->weight > 0 ? series->cache : nullptr,
-                      .copy_row_bytes = width * (int64_t)sizeof(float)};
+    multiplying job = new_job(call, series->covariance, precision, map);
+    job.cache = series->cache;
+    icai_pass pass = pass_of(&job, multiply_tile, 1 + width * outputs);
+    pass.copy = series->weight > 0 ? series->cache : nullptr;
+    pass.copy_row_bytes = width * (int64_t)sizeof(float);
     double *sums = icai_run_pass(call, series->covariance->rows, &pass);
     /* Ranks may differ in whether they keep a cache, but the first pass loads on all. */
     if (series->weight == 0)
-        series->weight = sums[width * outputs];
-    icai_add(product, 1 / series->weight, icai_transposed(icai_mat_over(sums, width, outputs)));
+        series->weight = whole_weight(series->covariance, sums);
+    icai_add(product, 1 / series->weight, icai_transposed(icai_mat_over(sums + 1, width, outputs)));
     icai_rewind(call, mark);
     return product;
+}
+
+/* Aligned, and as long as the kernels will read. */
+static icai_mat as_a_column(icai_call *call, icai_mat vector)
+{
+    icai_mat padded = icai_zeros(call, 1, icai_round_up(vector.cols, ICAI_STRIP));
+    icai_assign(icai_col_range(padded, 0, vector.cols), vector);
+    return padded;
+}
+
+/* Rows whose values have been screened, or are the library's own. */
+static icai_rows *columns_as_rows(icai_call *call, ica_matrix x)
+{
+    icai_rows *rows = ICAI_NEW(call, icai_rows, 1);
+    *rows = icai_rows_of_table(
+        (icai_table){.x = {x.data, x.cols, x.rows, x.col_stride, x.row_stride, x.type}}, "x");
+    rows->total = rows->count;
+    rows->counted = rows->unscreened = true;
+    return rows;
+}
+
+icai_implicit icai_gram_of_rows(icai_call *call, const icai_implicit *covariance)
+{
+    icai_mat weights = icai_zeros(call, 1, covariance->rows->count);
+    icai_write_memberships(call, covariance->rows, nullptr, icai_view_of(icai_transposed(weights)));
+    return (icai_implicit){
+        columns_as_rows(call, covariance->rows->table.x), as_a_column(call, covariance->center),
+        as_a_column(call, covariance->scale),
+        .roots = icai_roots(call, icai_scaled(call, weights, 1 / icai_sum(weights)))};
+}
+
+static bool combine_tile(const void *shared, const icai_tile *tile)
+{
+    const multiplying *job = shared;
+    project_tile(job, tile);
+    return tile->kernels->store(layout_of(job, tile).y, &job->out, tile->first, tile->count);
+}
+
+icai_mat icai_combine_rows(icai_call *call, const icai_implicit *gram, icai_mat map)
+{
+    icai_mat result = icai_zeros(call, map.rows, gram->rows->count);
+    icai_mark mark = icai_here(call);
+    multiplying job = new_job(call, gram, ICA_FLOAT64, map);
+    job.out = icai_view_of(icai_transposed(result));
+    icai_pass pass = pass_of(&job, combine_tile, 0);
+    icai_run_pass(call, gram->rows, &pass);
+    icai_rewind(call, mark);
+    return result;
+}
+
+icai_mat icai_formed_product(icai_call *call, icai_mat symmetric, icai_mat map)
+{
+    icai_mat ones = icai_filled(call, 1, symmetric.rows, 1);
+    icai_implicit as_rows = {columns_as_rows(call, icai_view_of(symmetric)),
+                             as_a_column(call, icai_zeros(call, 1, symmetric.rows)),
+                             as_a_column(call, ones), .roots = ones};
+    return icai_combine_rows(call, &as_rows, map);
+}
+
+static bool square_tile(const void *shared, const icai_tile *tile)
+{
+    const multiplying *job = shared;
+    weigh_tile(tile, layout_of(job, tile).roots);
+    center_columns(job, tile, 0, width_of(job->covariance), tile->values);
+    tile->kernels->gram(tile->values, width_of(job->covariance), tile->rows, tile->sums + 1,
+                        tile->ahead);
+    return true;
+}
+
+icai_mat icai_formed(icai_call *call, const icai_implicit *covariance)
+{
+    int64_t width = width_of(covariance);
+    multiplying job = {covariance, .kernels = icai_kernels_for(call->ctx, ICA_FLOAT64)};
+    double *sums = icai_run_pass(call, covariance->rows,
+                                 &(icai_pass){square_tile, &job, .sums = 1 + width * width,
+                                              .scratch = 1, .work = width * width});
+    icai_mat formed = icai_mat_over(sums + 1, width, width);
+    double unit = 1 / whole_weight(covariance, sums);
+    for (int64_t i = 0; i < width; i++)
+        for (int64_t j = 0; j <= i; j++)
+            ICAI_AT(formed, j, i) = ICAI_AT(formed, i, j) *= unit;
+    return formed;
 }
 
 icai_mat icai_implicit_product(icai_call *call, const icai_implicit *covariance, icai_mat map)
@@ -131,7 +248,7 @@ icai_mat icai_implicit_product(icai_call *call, const icai_implicit *covariance,
 
 icai_rough_products icai_begin_rough_products(icai_call *call, const icai_implicit *covariance)
 {
-    int64_t size = icai_round_up(covariance->rows->count, ICAI_TILE) * covariance->scale.cols;
+    int64_t size = icai_round_up(covariance->rows->count, ICAI_TILE) * width_of(covariance);
     bool fits = icai_bulk_fits(call, (double)size * sizeof(float));
     return (icai_rough_products){covariance,
                                  .cache = fits ? icai_bulk(call, size, sizeof(float)) : nullptr};

@@ -4,7 +4,8 @@
 
 #include "pass/rows.h"
 
-/* That of r = (row - center) scale. */
+/* It is R'R, where R's rows are (row - center) scale, times the root of their share of the weight.
+ */
 typedef struct icai_implicit {
     icai_rows *rows;
     icai_mat center;
@@ -13,7 +14,22 @@ typedef struct icai_implicit {
     /* If present, a map with white outputs, and its product. Maps in its span need no pass. */
     icai_mat white;
     icai_mat white_product;
+
+    /* If present, those roots, and this is R R' instead: `rows` are the table's columns. */
+    icai_mat roots;
 } icai_implicit;
+
+/* R R', which has the same eigenvalues but for zeros. The rows must be in memory, on one rank. */
+icai_implicit icai_gram_of_rows(icai_call *call, const icai_implicit *covariance);
+
+/* map R, for the R of such a Gram matrix. */
+icai_mat icai_combine_rows(icai_call *call, const icai_implicit *gram, icai_mat map);
+
+/* The matrix itself, in double. */
+icai_mat icai_formed(icai_call *call, const icai_implicit *covariance);
+
+/* map times a symmetric matrix, on the call's threads. */
+icai_mat icai_formed_product(icai_call *call, icai_mat symmetric, icai_mat map);
 
 /* map times the covariance, in double. The map may leave out the last columns. */
 icai_mat icai_implicit_product(icai_call *call, const icai_implicit *covariance, icai_mat map);

@@ -70,11 +70,8 @@ static void fill_outputs(const lagging *job, const icai_tile *tile, const layout
         roots[j] = place < job->stretch && tile->first + j < job->end ? roots[j] : 0;
         place = place + 1 < job->period ? place + 1 : 0;
     }
-    tile->kernels->center(tile->values, job->matrix.cols,
-                          (icai_frame){signal->center.values, signal->scale.values}, roots,
-                          tile->rows, own->rest);
-    tile->kernels->combine(job->matrix.values, job->matrix.rows, job->matrix.cols, own->rest,
-                           tile->rows, own->y, tile->ahead);
+    icai_project(tile, job->matrix, (icai_frame){signal->center.values, signal->scale.values},
+                 roots, own->rest, own->y);
 }
 
 static bool meets_the_tail(const void *shared, int64_t first, int64_t count)
@@ -104,7 +101,9 @@ static void fill_halo(icai_call *call, lagging *job, int64_t scratch)
     ICAI_AT(tails, call->ranks.rank, size) = (double)job->signal->part.rows->count;
     if (job->end > job->signal->part.rows->count - job->history)
         icai_run_pass(call, job->signal->part.rows,
-                      &(icai_pass){keep_tail, job, .scratch = scratch, .wants = meets_the_tail});
+                      &(icai_pass){keep_tail, job, .scratch = scratch,
+                                   .access = icai_rule_access(job->signal->part.rule),
+                                   .wants = meets_the_tail});
     icai_sum_over_ranks(call, tails.values, ranks * (size + 1));
     for (int64_t rank = call->ranks.rank - 1, missing = job->history; rank >= 0; rank--) {
         int64_t count = icai_min(missing, (int64_t)ICAI_AT(tails, rank, size));
@@ -194,17 +193,18 @@ icai_mat icai_lagged_covariances(icai_call *call, const icai_signal *signal, ica
                               icai_min(rows->total, LONGEST_SPAN) / count / ICAI_TILE * ICAI_TILE);
         job.end = (count - 1) * job.period + job.stretch - rows->first;
     }
-    icai_pass pass = {lag_tile,
-                      &job,
-                      .sums = spec.count * job.sums_each,
-                      .scratch = own_columns(&job) +
-                                 icai_max(job.matrix.cols, icai_rule_scratch(signal->part.rule)),
-                      .work =
-                          (2 * w.rows * job.matrix.cols + spec.count * (products + 4 * w.rows)) *
-                          job.stretch / job.period,
-                      .history = job.history,
-                      .enough = stretches ? icai_max(1, job.end) : 0,
-                      .wants = stretches ? meets_a_stretch : nullptr};
+    icai_pass pass = {
+        lag_tile,
+        &job,
+        .sums = spec.count * job.sums_each,
+        .scratch = own_columns(&job) + icai_max(icai_projection_scratch(job.matrix.cols),
+                                                icai_rule_scratch(signal->part.rule)),
+        .work = (2 * w.rows * job.matrix.cols + spec.count * (products + 4 * w.rows)) *
+                job.stretch / job.period,
+        .access = icai_rule_access(signal->part.rule),
+        .history = job.history,
+        .enough = stretches ? icai_max(1, job.end) : 0,
+        .wants = stretches ? meets_a_stretch : nullptr};
     if (call->ranks.size > 1) {
         job.halo = icai_zeros(call, job.columns, job.history);
         fill_halo(call, &job, pass.scratch);

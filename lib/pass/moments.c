@@ -59,13 +59,21 @@ int64_t icai_moment_sums(int64_t width, bool covariance)
     return covariance ? (width + 1) * (width + 1) : width * ICAI_POWERS + 1;
 }
 
+static void add_powers(const icai_tile *tile, icai_panel panel, int64_t width, icai_frame frame,
+                       const double *weights, double *sums)
+{
+    tile->kernels->powers(panel.values, panel.count, icai_frame_from(frame, panel.first), weights,
+                          tile->rows, false, (icai_power_sums *)sums + panel.first);
+    if (panel.first == 0)
+        sums[width * ICAI_POWERS] += tile->kernels->total(weights, tile->rows);
+}
+
 void icai_add_moments(const icai_tile *tile, const double *values, int64_t width, icai_frame frame,
                       const double *weights, bool covariance, double *scratch, double *sums)
 {
     const icai_kernels *kernels = tile->kernels;
     if (!covariance) {
-        kernels->powers(values, width, frame, weights, tile->rows, false, (icai_power_sums *)sums);
-        sums[width * ICAI_POWERS] += kernels->total(weights, tile->rows);
+        add_powers(tile, (icai_panel){0, width, values}, width, frame, weights, sums);
         return;
     }
     /* The Gram matrix of (r, 1), each row times the root of its weight, holds all three moments. */
@@ -144,13 +152,35 @@ static icai_memberships memberships_of(const measuring *job, const icai_tile *ti
     return tile_u;
 }
 
+/* Room for a packed tile, and for the same centred. */
+static int64_t covariance_scratch(const icai_moment_spec *spec)
+{
+    return spec->covariance ? 2 * (spec->scale.cols + 1) : 0;
+}
+
+static void add_cluster(const measuring *job, const icai_tile *tile, icai_panel panel, int64_t c,
+                        double *weights)
+{
+    int64_t width = job->spec->scale.cols;
+    icai_frame frame = {icai_row(job->centers, c).values, job->spec->scale.values};
+    double *sums = tile->sums + moments_at(job, c);
+    if (!job->spec->covariance) {
+        add_powers(tile, panel, width, frame, weights, sums);
+        return;
+    }
+    /* Once clusters have parted, most rows weigh nothing in each. */
+    icai_tile own = *tile;
+    own.weights = weights;
+    icai_pack_tile(&own, width, ICAI_COLUMN(tile->scratch, width + 1));
+    icai_add_moments(&own, own.values, width, frame, own.weights, true, tile->scratch, sums);
+}
+
 static bool measure_tile(const void *shared, const icai_tile *tile)
 {
     const measuring *job = shared;
     const icai_moment_spec *spec = job->spec;
-    int64_t width = spec->scale.cols;
-    double *room = ICAI_COLUMN(tile->scratch, width + 1);
-    icai_memberships tile_u = memberships_of(job, tile, ICAI_COLUMN(room, width + 1));
+    icai_memberships tile_u =
+        memberships_of(job, tile, ICAI_COLUMN(tile->scratch, covariance_scratch(spec)));
     cluster_sums *sums = (cluster_sums *)tile->sums;
     sums->weight += tile->kernels->total(tile->weights, tile->rows);
     sums->entropy += tile_u.entropy;
@@ -162,16 +192,9 @@ static bool measure_tile(const void *shared, const icai_tile *tile)
         icai_add_gate_sums(tile, gate, (icai_frame){spec->center.values, spec->scale.values},
                            tile_u.memberships, ICAI_COLUMN(tile_u.weights, job->clusters),
                            tile->sums + moments_at(job, job->clusters));
-    for (int64_t c = 0; c < job->clusters; c++) {
-        icai_tile own = *tile;
-        own.weights = ICAI_COLUMN(tile_u.weights, c);
-        /* Once clusters have parted, most rows weigh nothing in each. */
-        if (spec->covariance)
-            icai_pack_tile(&own, width, room);
-        icai_frame frame = {icai_row(job->centers, c).values, spec->scale.values};
-        icai_add_moments(&own, own.values, width, frame, own.weights, spec->covariance,
-                         tile->scratch, tile->sums + moments_at(job, c));
-    }
+    ICAI_EACH_PANEL (panel, tile, 0, spec->scale.cols)
+        for (int64_t c = 0; c < job->clusters; c++)
+            add_cluster(job, tile, panel, c, ICAI_COLUMN(tile_u.weights, c));
     ica_matrix record = icai_view_of(job->partition->record);
     return !record.data ||
            tile->kernels->store(tile_u.memberships, &record, tile->first, tile->count);
@@ -199,11 +222,15 @@ icai_clusters icai_measure_clusters(icai_call *call, icai_rows *rows, const icai
     measuring job = {spec, partition, count, icai_moment_sums(width, spec->covariance),
                      centers_for(call, spec, rule, count)};
     int64_t gate_sums = icai_gate_sums(partition->gate);
-    icai_pass pass = {measure_tile, &job, .sums = moments_at(&job, count) + gate_sums,
-                      .scratch =
-                          2 * (width + 1) + icai_max(2 * count + icai_gate_scratch(partition->gate),
-                                                     icai_rule_scratch(rule)),
-                      .work = icai_rule_work(rule) + 2 * (count * job.sums_each + gate_sums)};
+    icai_pass pass = {
+        measure_tile,
+        &job,
+        .sums = moments_at(&job, count) + gate_sums,
+        .scratch =
+            covariance_scratch(spec) +
+            icai_max(2 * count + icai_gate_scratch(partition->gate), icai_rule_scratch(rule)),
+        .work = icai_rule_work(rule) + 2 * (count * job.sums_each + gate_sums),
+        .access = spec->covariance || gate_sums ? ICAI_WHOLE : icai_rule_access(rule)};
     double *totals = icai_run_pass(call, rows, &pass);
 
     const cluster_sums *sums = (const cluster_sums *)totals;

@@ -16,6 +16,19 @@ constexpr double WORK_TO_SHARE = 3e5;
 /* Of a batch from a reader: two of them fit in a shared cache. */
 enum { BATCH_BYTES = 2 << 20 };
 
+/* Past this, a batch is not enlarged for the threads' sake, nor before the rows are known to fill
+ * it. It is one tile of 75,000 doubles a row. */
+enum { LARGE_BATCH_BYTES = 256 << 20 };
+
+/* Wider tiles leave the second cache, so they are loaded a panel at a time if the job allows. */
+constexpr int64_t MOST_COLUMNS_AT_ONCE = 2 * ICAI_PANEL;
+
+/* A tile of so many columns is a chunk by itself, or in a separable pass two. */
+constexpr int64_t MANY_COLUMNS = 2048;
+
+/* ica/apply.h promises that so many rows start no thread. */
+constexpr int64_t MOST_LIVE_ROWS = 256;
+
 /* A workspace past this, 940 MB, is freed after its pass. Kept, it would be split by the next small
  * request, and each later pass would take another. */
 constexpr int64_t MOST_KEPT_COLUMNS = 1 << 18;
@@ -23,22 +36,24 @@ constexpr int64_t MOST_KEPT_COLUMNS = 1 << 18;
 typedef struct workspace {
     alignas(ICAI_ALIGNMENT) icai_tile tile;
     icai_lookahead ahead;
-    int64_t reached;   /* the end of the last chunk */
-    int64_t failed_at; /* the first row of the tile that failed, or INT64_MAX */
-    icai_bad_cell bad; /* it has no name if the fault was in a result */
+    int64_t reached;    /* the end of the last chunk */
+    int64_t failed_at;  /* the first row of the tile that failed, or INT64_MAX */
+    icai_loader loader; /* its bad cell has no name if the fault was in a result */
 } workspace;
 
 /* Holds one chunk's sums until its turn comes to be added. */
 typedef struct slot {
     alignas(ICAI_ALIGNMENT) atomic_bool full;
     double *values;
+    int64_t first_col, end_col;
 } slot;
 
 typedef struct engine {
     icai_call *call;
     const icai_rows *rows;
     const icai_pass *pass;
-    int64_t chunk_rows;
+    bool by_panels;
+    int64_t chunk_rows, chunk_cols;
     int64_t workers;
     workspace *workspaces;
     int64_t slot_count;
@@ -54,39 +69,75 @@ typedef struct engine {
     atomic_bool failed;
 } engine;
 
+/* As when a model is applied. A few wide rows can then be shared among the threads by strips. */
+static bool needs_no_whole_tiles(const engine *e)
+{
+    const icai_pass *pass = e->pass;
+    return e->by_panels && pass->access == ICAI_BY_PANELS && !e->rows->read && !pass->history &&
+           !pass->wants && pass->sums + pass->maxima + pass->column_sums == 0;
+}
+
 /* Long enough that adding a chunk's sums costs little, short enough to share out evenly. On two
  * threads, a third or three times the 512 or the 32 makes no measurable difference. */
-static int64_t chunk_rows_of(const icai_rows *rows)
+static int64_t chunk_rows_of(const engine *e)
 {
-    /* A tile of so many columns is 7 MB, and a reader holds two chunks for each thread, twice. */
-    if (icai_width(rows) >= 2048)
+    enum { ENOUGH_CHUNKS = 24 };
+    const icai_rows *rows = e->rows;
+    if (needs_no_whole_tiles(e) && rows->count > MOST_LIVE_ROWS &&
+        rows->count < (int64_t)ENOUGH_CHUNKS * ICAI_TILE)
+        return icai_round_up(1 + rows->count / ENOUGH_CHUNKS, ICAI_STRIP);
+    if (icai_width(rows) >= MANY_COLUMNS)
         return ICAI_TILE;
     int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));
     if (rows->counted)
-        tiles = icai_max(1, icai_min(tiles, rows->count / (INT64_C(24) * ICAI_TILE)));
+        tiles = icai_max(1, icai_min(tiles, rows->count / ((int64_t)ENOUGH_CHUNKS * ICAI_TILE)));
     return tiles * ICAI_TILE;
 }
 
-static void clear(const icai_pass *pass, double *values)
+/* If a row's weight depends on its values, each part of a tile would have to read them all. */
+static int64_t chunk_cols_of(const icai_rows *rows, const icai_pass *pass)
 {
-    memset(values, 0, (size_t)pass->sums * sizeof *values);
+    bool shared = pass->access == ICAI_SEPARABLE && icai_width(rows) >= MANY_COLUMNS &&
+                  !rows->drop_missing && !rows->fence && !rows->chosen;
+    return shared ? MANY_COLUMNS / 2 : icai_max(1, icai_width(rows));
+}
+
+static int64_t chunks_across(const engine *e)
+{
+    return icai_max(1, icai_divide_up(icai_width(e->rows), e->chunk_cols));
+}
+
+static int64_t sums_for(const icai_pass *pass, int64_t cols)
+{
+    return pass->sums + cols * pass->column_sums;
+}
+
+static void clear(const icai_pass *pass, int64_t cols, double *values)
+{
+    memset(values, 0, (size_t)sums_for(pass, cols) * sizeof *values);
     for (int64_t i = 0; i < pass->maxima; i++)
         values[pass->sums + i] = -INFINITY;
 }
 
-static double *new_results(icai_call *call, const icai_pass *pass)
+static double *new_results(icai_call *call, const icai_pass *pass, int64_t cols)
 {
-    double *values = icai_raw_scratch(call, pass->sums + pass->maxima, sizeof *values);
-    clear(pass, values);
-    return values;
+    return icai_raw_scratch(call, sums_for(pass, cols) + pass->maxima, sizeof(double));
 }
 
-static void add_results(const icai_pass *pass, double *restrict totals, const double *restrict part)
+static void add_sums(double *restrict totals, const double *restrict part, int64_t count)
 {
-    for (int64_t i = 0; i < pass->sums; i++)
+    for (int64_t i = 0; i < count; i++)
         totals[i] += part[i];
+}
+
+static void add_results(const icai_pass *pass, double *totals, const slot *part)
+{
+    if (part->first_col == 0)
+        add_sums(totals, part->values, pass->sums);
+    add_sums(totals + sums_for(pass, part->first_col), part->values + pass->sums,
+             (part->end_col - part->first_col) * pass->column_sums);
     for (int64_t i = pass->sums; i < pass->sums + pass->maxima; i++)
-        totals[i] = fmax(totals[i], part[i]);
+        totals[i] = fmax(totals[i], part->values[i]);
 }
 
 /* Adds the chunks that are next in order, unless another thread is already doing so. */
@@ -95,7 +146,7 @@ static void add_finished_chunks(engine *e)
     if (atomic_flag_test_and_set(&e->adding))
         return;
     for (slot *next; (next = &e->slots[e->chunks_added % e->slot_count])->full; e->chunks_added++) {
-        add_results(e->pass, e->totals, next->values);
+        add_results(e->pass, e->totals, next);
         next->full = false;
     }
     atomic_flag_clear(&e->adding);
@@ -111,7 +162,7 @@ static icai_lookahead memory_of_tile(const engine *e, int64_t first)
         start = x->data;
         row_bytes = x->cols * icai_type_size(x->type);
     }
-    if (!start || first < e->begin || first >= e->end || e->pass->wants)
+    if (!start || first < e->begin || first >= e->end || e->pass->wants || e->by_panels)
         return (icai_lookahead){};
     start += (first - e->begin) * row_bytes;
     return (icai_lookahead){start, start + icai_min(ICAI_TILE, e->end - first) * row_bytes};
@@ -119,10 +170,10 @@ static icai_lookahead memory_of_tile(const engine *e, int64_t first)
 
 static bool load(const engine *e, workspace *own)
 {
-    if (e->earlier && own->tile.first < e->begin)
-        return icai_load_tile(e->rows, &e->earlier->table, e->earlier->first, &own->tile,
-                              &own->bad);
-    return e->pass->copy || icai_load_tile(e->rows, e->table, e->begin, &own->tile, &own->bad);
+    bool earlier = e->earlier && own->tile.first < e->begin;
+    own->loader.table = earlier ? &e->earlier->table : e->table;
+    own->loader.table_first = earlier ? e->earlier->first : e->begin;
+    return e->pass->copy || icai_load_tile(&own->loader, &own->tile);
 }
 
 static void visit_tiles(engine *e, workspace *own, int64_t first, int64_t end)
@@ -137,10 +188,7 @@ static void visit_tiles(engine *e, workspace *own, int64_t first, int64_t end)
         /* Past its chunk a worker can only guess that the others will each take one. */
         int64_t skipped = first + ICAI_TILE < end ? 0 : (e->workers - 1) * e->chunk_rows;
         own->ahead = memory_of_tile(e, first + ICAI_TILE + skipped);
-        bool loaded = load(e, own);
-        if (loaded)
-            own->bad.name = nullptr;
-        if (!loaded || !e->pass->visit(e->pass->job, tile)) {
+        if (!load(e, own) || !e->pass->visit(e->pass->job, tile) || !icai_is_sound(tile)) {
             own->failed_at = first;
             e->failed = true;
             return;
@@ -148,14 +196,17 @@ static void visit_tiles(engine *e, workspace *own, int64_t first, int64_t end)
     }
 }
 
-static void visit_chunk(engine *e, workspace *own, int64_t first, double *results)
+static void visit_chunk(engine *e, workspace *own, int64_t first, const slot *place)
 {
+    double *results = place->values;
+    own->tile.first_col = place->first_col;
+    own->tile.end_col = place->end_col;
     int64_t lead_in = first - icai_round_up(e->pass->history, ICAI_TILE);
     own->tile.sums = own->tile.maxima = nullptr;
     visit_tiles(e, own, icai_max(own->reached, lead_in), first);
-    clear(e->pass, results);
+    clear(e->pass, place->end_col - place->first_col, results);
     own->tile.sums = results;
-    own->tile.maxima = results + e->pass->sums;
+    own->tile.maxima = own->tile.column_sums = results + e->pass->sums;
     own->reached = icai_min(first + e->chunk_rows, e->end);
     visit_tiles(e, own, first, own->reached);
 }
@@ -164,8 +215,9 @@ static void visit_chunk(engine *e, workspace *own, int64_t first, double *result
 static void work(void *shared, int64_t worker)
 {
     engine *e = shared;
+    int64_t across = chunks_across(e);
     while (worker < e->workers && !e->failed && !icai_is_cancelled(e->call->ctx)) {
-        int64_t chunk = e->next_chunk++, first = e->begin + chunk * e->chunk_rows;
+        int64_t chunk = e->next_chunk++, first = e->begin + chunk / across * e->chunk_rows;
         if (first >= e->end)
             return;
         while (chunk >= e->chunks_added + e->slot_count) {
@@ -173,7 +225,9 @@ static void work(void *shared, int64_t worker)
             add_finished_chunks(e);
         }
         slot *place = &e->slots[chunk % e->slot_count];
-        visit_chunk(e, &e->workspaces[worker], first, place->values);
+        place->first_col = chunk % across * e->chunk_cols;
+        place->end_col = icai_min(place->first_col + e->chunk_cols, icai_width(e->rows));
+        visit_chunk(e, &e->workspaces[worker], first, place);
         place->full = true;
         add_finished_chunks(e);
         if (worker == 0)
@@ -197,7 +251,7 @@ static void report_failure(const engine *e)
     for (int64_t i = 1; i < e->workers; i++)
         if (e->workspaces[i].failed_at < first->failed_at)
             first = &e->workspaces[i];
-    const icai_bad_cell *bad = &first->bad;
+    const icai_bad_cell *bad = &first->loader.bad;
     if (bad->name)
         icai_require(e->call, icai_refuse_cell(e->call->ctx, ICA_ERR_DATA, bad->name, bad->row,
                                                bad->col, bad->value));
@@ -218,18 +272,33 @@ static void finish(engine *e)
     icai_stop_if_cancelled(e->call);
 }
 
+/* Reads the first rows into a batch, which is no larger than it need be if they are all. */
+static icai_batch first_batch(const engine *e, int64_t capacity)
+{
+    int64_t room = e->rows->stored >= 0 ? e->rows->stored + 1
+                                        : 1 + LARGE_BATCH_BYTES / icai_row_bytes(e->rows);
+    for (icai_mark mark = icai_here(e->call);; room *= 4) {
+        icai_batch batch = icai_new_batch(e->call, e->rows, icai_min(room, capacity));
+        icai_require(e->call, icai_fill_batch(e->call, e->rows, 0, &batch));
+        if (batch.table.x.rows < batch.capacity || batch.capacity == capacity)
+            return batch;
+        icai_rewind(e->call, mark);
+    }
+}
+
 /* The caller reads the next batch while the others work on this one. Returns the number of rows. */
 static int64_t stream(engine *e)
 {
-    int64_t chunks =
-        icai_max(2 * e->workers, BATCH_BYTES / icai_row_bytes(e->rows) / e->chunk_rows);
+    int64_t chunk_bytes = icai_row_bytes(e->rows) * e->chunk_rows;
+    int64_t chunks = icai_min(icai_max(2 * e->workers, BATCH_BYTES / chunk_bytes),
+                              icai_max(1, LARGE_BATCH_BYTES / chunk_bytes));
     chunks = icai_max(chunks, icai_divide_up(e->pass->history, e->chunk_rows));
     int64_t capacity = e->pass->first_tile ? ICAI_TILE : chunks * e->chunk_rows;
     int64_t held = e->pass->history > 0 ? 3 : 2;
     icai_batch *batches = ICAI_NEW(e->call, icai_batch, held);
-    for (int64_t i = 0; i < held; i++)
+    batches[0] = first_batch(e, capacity);
+    for (int64_t i = 1; i < held && batches->table.x.rows == capacity && !e->pass->first_tile; i++)
         batches[i] = icai_new_batch(e->call, e->rows, capacity);
-    icai_require(e->call, icai_fill_batch(e->call, e->rows, 0, &batches[0]));
     for (int64_t turn = 0;; turn++) {
         icai_batch *now = &batches[turn % held], *next = &batches[(turn + 1) % held];
         e->earlier = &batches[(turn + held - 1) % held];
@@ -245,23 +314,27 @@ static int64_t stream(engine *e)
     }
 }
 
-static int64_t workers_for(icai_call *call, const icai_pass *pass, int64_t width, int64_t count,
-                           int64_t chunk_rows)
+static int64_t workers_for(const engine *e, int64_t count)
 {
     enum { WORK_TO_LOAD = 24 };
-    double work = (double)count * (double)(pass->work + WORK_TO_LOAD * (width + 1));
+    icai_call *call = e->call;
+    double work =
+        (double)count * (double)(e->pass->work + WORK_TO_LOAD * (icai_width(e->rows) + 1));
     call->work += work;
     /* A call is expected to last as long again as it has, and a few more passes. */
     double useful =
         fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / ICAI_WORK_TO_START_A_THREAD);
-    return icai_start_workers(
-        call, icai_min(icai_divide_up(count, chunk_rows), (int64_t)fmin(useful, 1e6)));
+    return icai_start_workers(call,
+                              icai_min(icai_divide_up(count, e->chunk_rows) * chunks_across(e),
+                                       (int64_t)fmin(useful, 1e6)));
 }
 
 static void allocate_workspaces(engine *e)
 {
     icai_call *call = e->call;
-    int64_t loaded = e->pass->copy ? 0 : icai_width(e->rows) + 1;
+    int64_t panel = e->by_panels || e->rows->chosen ? icai_loader_room(e->rows) : 0;
+    int64_t whole = e->by_panels ? 0 : icai_width(e->rows);
+    int64_t loaded = e->pass->copy ? 0 : 1 + whole + panel;
     e->workspaces = ICAI_NEW(call, workspace, e->workers);
     for (workspace *own = e->workspaces; own < e->workspaces + e->workers; own++) {
         int64_t columns = loaded + e->pass->scratch;
@@ -271,17 +344,20 @@ static void allocate_workspaces(engine *e)
             memset(ICAI_COLUMN(room, loaded), 0,
                    (size_t)e->pass->scratch * ICAI_TILE * sizeof *room);
         own->failed_at = INT64_MAX;
-        own->tile = (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
-                                .weights = room,
-                                .values = loaded ? ICAI_COLUMN(room, 1) : nullptr,
-                                .scratch = ICAI_COLUMN(room, loaded),
-                                .ahead = &own->ahead};
+        own->tile =
+            (icai_tile){.kernels = icai_kernels_for(call->ctx, ICA_FLOAT64),
+                        .weights = room,
+                        .values = loaded ? ICAI_COLUMN(room, 1 + (whole ? panel : 0)) : nullptr,
+                        .scratch = ICAI_COLUMN(room, loaded),
+                        .ahead = &own->ahead,
+                        .loader = e->by_panels ? &own->loader : nullptr};
+        own->loader.rows = e->rows;
+        own->loader.room = loaded && panel ? ICAI_COLUMN(room, 1) : nullptr;
     }
     e->slot_count = e->workers > 1 ? 2 * e->workers : 1;
     e->slots = ICAI_NEW(call, slot, e->slot_count);
     for (int64_t i = 0; i < e->slot_count; i++)
-        e->slots[i].values =
-            icai_raw_scratch(call, e->pass->sums + e->pass->maxima, sizeof(double));
+        e->slots[i].values = new_results(call, e->pass, e->chunk_cols);
 }
 
 double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
@@ -295,10 +371,14 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
     engine e = {.call = call,
                 .rows = rows,
                 .pass = pass,
-                .chunk_rows = chunk_rows_of(rows),
-                .totals = new_results(call, pass),
+                .by_panels = pass->access != ICAI_WHOLE && !pass->copy && !rows->chosen &&
+                             icai_width(rows) > MOST_COLUMNS_AT_ONCE,
+                .chunk_cols = chunk_cols_of(rows, pass),
+                .totals = new_results(call, pass, icai_width(rows)),
                 .adding = ATOMIC_FLAG_INIT};
-    e.workers = workers_for(call, pass, icai_width(rows), count, e.chunk_rows);
+    clear(pass, icai_width(rows), e.totals);
+    e.chunk_rows = chunk_rows_of(&e);
+    e.workers = workers_for(&e, count);
     icai_mark mark = icai_here(call);
     allocate_workspaces(&e);
     if (!rows->read || pass->copy) {
@@ -310,7 +390,7 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
         rows->stored = rows->count = stream(&e);
     }
     icai_rewind(call, mark);
-    icai_sum_over_ranks(call, e.totals, pass->sums);
+    icai_sum_over_ranks(call, e.totals, sums_for(pass, icai_width(rows)));
     icai_max_over_ranks(call, e.totals + pass->sums, pass->maxima);
     return e.totals;
 }

@@ -12,6 +12,16 @@
  * written a result that is not finite. */
 typedef bool (*icai_visit_fn)(const void *job, const icai_tile *tile);
 
+/* How a job reads a tile's columns. Only with the first does a tile's memory grow with them. */
+typedef enum icai_access {
+    ICAI_WHOLE,     /* through `values` */
+    ICAI_BY_PANELS, /* through icai_panel_at() and icai_project() */
+
+    /* The same, and no column's work needs another's, so threads may share a tile. The job keeps
+     * between `first_col` and `end_col`, and `sums` count only if the first is 0. */
+    ICAI_SEPARABLE
+} icai_access;
+
 typedef struct icai_pass {
     icai_visit_fn visit;
     const void *job;
@@ -20,6 +30,8 @@ typedef struct icai_pass {
     int64_t scratch; /* columns of doubles for each tile */
     int64_t work;    /* operations for each row, roughly */
     bool first_tile; /* visit no more than that on each rank */
+    icai_access access;
+    int64_t column_sums; /* for each column, in a pass without maxima */
 
     /* A job that looks this many rows back is given this rank's tiles in order, with scratch that
      * starts as zeros and is left alone. Where a thread has not visited those rows, it is first
@@ -37,7 +49,8 @@ typedef struct icai_pass {
     int64_t copy_row_bytes;
 } icai_pass;
 
-/* Returns the sums, then the maxima, over all ranks. A reader's first whole pass sets `stored`. */
+/* Returns the sums, then the maxima or column sums, over all ranks. A reader's first whole pass
+ * sets `stored`. */
 double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass);
 
 #endif

@@ -34,11 +34,14 @@ typedef struct icai_rows {
     bool drop_missing;
     const icai_fence *fence; /* unless NULL, rows outside it get weight 0 */
     icai_fold fold;          /* only on counted rows */
+    bool unscreened;         /* tiles may hold any value, and none is reported */
+    const int64_t *chosen;   /* unless NULL, tiles hold only these columns */
+    int64_t chosen_count;
 } icai_rows;
 
 static inline int64_t icai_width(const icai_rows *rows)
 {
-    return rows->table.x.cols + rows->table.y.cols;
+    return rows->chosen ? rows->chosen_count : rows->table.x.cols + rows->table.y.cols;
 }
 
 icai_rows icai_rows_of_table(icai_table table, const char *x_name);

@@ -10,9 +10,27 @@ static int64_t most_factors(const icai_rule *rule)
     return most;
 }
 
+static bool projects(const icai_quadric *quadric)
+{
+    return quadric->factors.rows > 0 || quadric->slopes.values;
+}
+
+icai_access icai_rule_access(const icai_rule *rule)
+{
+    for (int64_t c = 0; rule && c < rule->clusters; c++)
+        if (projects(&rule->costs[c]))
+            return ICAI_WHOLE;
+    return ICAI_BY_PANELS;
+}
+
+static int64_t offset_columns(const icai_rule *rule)
+{
+    return icai_rule_access(rule) == ICAI_WHOLE ? rule->scale.cols : 0;
+}
+
 int64_t icai_rule_scratch(const icai_rule *rule)
 {
-    return rule ? 2 * rule->clusters + rule->scale.cols + most_factors(rule) +
+    return rule ? 2 * rule->clusters + offset_columns(rule) + most_factors(rule) +
                       (rule->costs->terms ? ICAI_DENSITY_SCRATCH : 0)
                 : 0;
 }
@@ -22,20 +40,25 @@ int64_t icai_rule_work(const icai_rule *rule)
     return rule ? rule->clusters * (64 + 2 * rule->scale.cols * (4 + most_factors(rule))) : 0;
 }
 
+/* A quadric that projects is given all its columns at once. */
 static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_tile *tile,
-                      const double *values, double *scratch, double *cost)
+                      icai_panel strip, double *scratch, double *cost)
 {
     const icai_kernels *kernels = tile->kernels;
-    icai_frame frame = {quadric->center.values, scale.values};
+    icai_frame frame =
+        icai_frame_from((icai_frame){quadric->center.values, scale.values}, strip.first);
     int64_t factors = quadric->factors.rows;
-    bool projects = factors > 0 || quadric->slopes.values;
-    double *offsets = scratch, *projected = ICAI_COLUMN(scratch, scale.cols);
-    kernels->fill(quadric->bias, ICAI_STRIP, cost);
+    double *offsets = projects(quadric) ? scratch : nullptr;
+    if (strip.first == 0)
+        kernels->fill(quadric->bias, ICAI_STRIP, cost);
     if (quadric->weights.values)
-        kernels->squares(values, scale.cols, frame, quadric->weights.values, ICAI_STRIP,
-                         projects ? offsets : nullptr, cost, tile->ahead);
-    else if (projects)
-        kernels->center(values, scale.cols, frame, nullptr, ICAI_STRIP, offsets);
+        kernels->squares(strip.values, strip.count, frame, quadric->weights.values + strip.first,
+                         ICAI_STRIP, offsets, cost, tile->ahead);
+    else if (offsets)
+        kernels->center(strip.values, strip.count, frame, nullptr, ICAI_STRIP, offsets);
+    if (!offsets)
+        return;
+    double *projected = ICAI_COLUMN(scratch, scale.cols);
     if (quadric->slopes.values) {
         kernels->combine(quadric->slopes.values, 1, scale.cols, offsets, ICAI_STRIP, projected,
                          tile->ahead);
@@ -58,10 +81,12 @@ static void add_costs(const icai_quadric *quadric, icai_mat scale, const icai_ti
  * the clusters read it. */
 static double *all_costs(const icai_rule *rule, const icai_tile *tile, double *scratch)
 {
-    for (int64_t at = 0; at < tile->rows; at += ICAI_STRIP)
-        for (int64_t c = 0; c < rule->clusters; c++)
-            add_costs(&rule->costs[c], rule->scale, tile, tile->values + at,
-                      ICAI_COLUMN(scratch, 2 * rule->clusters), ICAI_COLUMN(scratch, c) + at);
+    ICAI_EACH_PANEL (panel, tile, 0, rule->scale.cols)
+        for (int64_t at = 0; at < tile->rows; at += ICAI_STRIP)
+            for (int64_t c = 0; c < rule->clusters; c++)
+                add_costs(&rule->costs[c], rule->scale, tile,
+                          (icai_panel){panel.first, panel.count, panel.values + at},
+                          ICAI_COLUMN(scratch, 2 * rule->clusters), ICAI_COLUMN(scratch, c) + at);
     return scratch;
 }
 
@@ -102,7 +127,8 @@ static void write_table(icai_call *call, icai_rows *rows, tabulation table)
 {
     icai_run_pass(call, rows,
                   &(icai_pass){tabulate_tile, &table, .scratch = icai_rule_scratch(table.rule),
-                               .work = icai_rule_work(table.rule)});
+                               .work = icai_rule_work(table.rule),
+                               .access = icai_rule_access(table.rule)});
 }
 
 void icai_write_memberships(icai_call *call, icai_rows *rows, const icai_rule *rule, ica_matrix out)

@@ -31,6 +31,9 @@ typedef struct icai_rule {
 int64_t icai_rule_scratch(const icai_rule *rule);
 int64_t icai_rule_work(const icai_rule *rule);
 
+/* How the rule reads a tile, if there is one. */
+icai_access icai_rule_access(const icai_rule *rule);
+
 /* A tile's memberships: one column for each cluster, in `scratch`. */
 typedef struct icai_memberships {
     double *memberships;

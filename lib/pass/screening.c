@@ -1,6 +1,7 @@
 #include "pass/screening.h"
 
 #include "pass/distant.h"
+#include "pass/narrowing.h"
 
 icai_column_stats *icai_stats_inside(icai_call *call, const icai_column_stats *all,
                                      const icai_fence *fence)
@@ -41,7 +42,7 @@ icai_column_stats *icai_reexamine(icai_call *call, icai_column_stats *stats,
     if (stats->examined)
         return stats;
     stats->examined = true;
-    icai_finding found = icai_examine_rows(call, stats, structure);
+    icai_finding found = icai_examine_any_width(call, stats, structure);
     stats->distant = found.distant;
     if (found.verdict == ICAI_SOUND)
         return stats;

@@ -22,9 +22,30 @@ icai_signal icai_signal_of(icai_part part, icai_mat center, icai_mat scale, icai
     return (icai_signal){part, center, scale, whitener, effective, ICA_FLOAT64, .weighted = true};
 }
 
+static bool is_single(const icai_signal *signal)
+{
+    return signal->precision == ICA_FLOAT32;
+}
+
+/* Tiles of r would then be too large for the cache, and dearer to score than tiles of z. */
+static bool is_much_narrower(const icai_signal *signal)
+{
+    icai_mat whitener = signal->whitener;
+    return whitener.cols > 2 * icai_max(ICAI_PANEL, whitener.rows) && whitener.col_stride == 1;
+}
+
+/* From r to a tile's values; absent if they are r. */
+static icai_mat projection_of(const icai_signal *signal)
+{
+    return is_single(signal)          ? signal->to_tile
+           : is_much_narrower(signal) ? signal->whitener
+                                      : ICAI_NONE;
+}
+
 static int64_t tile_width(const icai_signal *signal)
 {
-    return signal->to_tile.values ? signal->to_tile.rows : signal->scale.cols;
+    icai_mat projection = projection_of(signal);
+    return projection.values ? projection.rows : signal->scale.cols;
 }
 
 /* With a last column for the weights, if they vary. */
@@ -71,14 +92,11 @@ void icai_remap_signal(icai_call *call, icai_signal *signal, icai_mat map)
     signal->from_tile = signal->from_tile.values ? icai_product(call, map, signal->from_tile) : map;
 }
 
-static bool is_single(const icai_signal *signal)
-{
-    return signal->precision == ICA_FLOAT32;
-}
-
 icai_mat icai_tile_to_signal(const icai_signal *signal)
 {
-    return is_single(signal) ? signal->from_tile : signal->whitener;
+    return is_single(signal)          ? signal->from_tile
+           : is_much_narrower(signal) ? ICAI_NONE
+                                      : signal->whitener;
 }
 
 icai_mat icai_from_tile(icai_call *call, const icai_signal *signal, icai_mat w)
@@ -126,7 +144,8 @@ static void fill_tile(const visiting *job, const icai_tile *tile, double *scratc
     const icai_signal *signal = job->signal;
     int64_t width = signal->scale.cols;
     icai_frame frame = {signal->center.values, signal->scale.values};
-    double *mask = scratch, *r = ICAI_COLUMN(mask, 1), *z = ICAI_COLUMN(r, width);
+    double *mask = scratch, *r = ICAI_COLUMN(mask, 1),
+           *z = ICAI_COLUMN(r, icai_projection_scratch(width));
     const double *weights = icai_part_weights(&signal->part, tile, r);
     tile->sums[0] += tile->kernels->total(weights, tile->rows);
     if (signal->weighted) {
@@ -136,13 +155,12 @@ static void fill_tile(const visiting *job, const icai_tile *tile, double *scratc
             mask[j] = weights[j] > LEAST_WEIGHT;
         weights = mask;
     }
-    if (!is_single(signal) || !signal->to_tile.values) {
+    icai_mat projection = projection_of(signal);
+    if (!projection.values) {
         job->kernels->center(tile->values, width, frame, weights, tile->rows, out);
         return;
     }
-    tile->kernels->center(tile->values, width, frame, weights, tile->rows, r);
-    tile->kernels->combine(signal->to_tile.values, job->inputs, width, r, tile->rows, z,
-                           tile->ahead);
+    icai_project(tile, projection, frame, weights, r, z);
     job->kernels->center(z, job->inputs, (icai_frame){}, nullptr, tile->rows, out);
 }
 
@@ -172,17 +190,19 @@ static bool is_middle_tile(const void *shared, int64_t first, int64_t)
 double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass)
 {
     bool single = is_single(signal), from_cache = single && signal->cached;
-    int64_t inputs = single ? tile_width(signal) : signal->scale.cols;
+    int64_t inputs = tile_width(signal);
     visiting job = {signal, pass, icai_kernels_for(call->ctx, signal->precision), inputs,
                     single && signal->cache &&
                         (pass->tile_step > 1 ? signal->cached : signal->passes_before_cache <= 0)};
-    int64_t filling =
-        1 + icai_max(signal->scale.cols + inputs, icai_rule_scratch(signal->part.rule));
+    int64_t filling = 1 + icai_max(icai_projection_scratch(signal->scale.cols) + inputs,
+                                   icai_rule_scratch(signal->part.rule));
     icai_pass whole = {visit_tile,
                        &job,
                        .sums = 1 + pass->sums,
                        .scratch = inputs + 1 + icai_max(pass->scratch, from_cache ? 0 : filling),
                        .work = pass->work,
+                       .access = projection_of(signal).values ? icai_rule_access(signal->part.rule)
+                                                              : ICAI_WHOLE,
                        .wants = pass->tile_step > 1 ? is_middle_tile : nullptr,
                        .copy = from_cache ? signal->cache : nullptr,
                        .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};

@@ -14,8 +14,10 @@ static bool add_powers(const void *job, const icai_tile *tile)
     const icai_column_stats *stats = job;
     icai_frame frame = {stats->standardized.mean.values, stats->scale.values};
     tile->sums[0] += tile->kernels->total(tile->weights, tile->rows);
-    tile->kernels->powers(tile->values, stats->variables, frame, tile->weights, tile->rows, true,
-                          (icai_power_sums *)(tile->sums + 1));
+    ICAI_EACH_PANEL (panel, tile, 0, stats->variables)
+        tile->kernels->powers(panel.values, panel.count, icai_frame_from(frame, panel.first),
+                              tile->weights, tile->rows, true,
+                              (icai_power_sums *)(tile->sums + 1) + panel.first);
     return true;
 }
 
@@ -30,9 +32,10 @@ static void measure_kurtosis(icai_call *call, void *arguments)
     icai_column_stats *stats =
         icai_stats_of_rows(call, icai_rows_of_table(table, "values"), ICAI_VARIANCES);
 
-    const double *sums = icai_run_pass(
-        call, &stats->rows,
-        &(icai_pass){add_powers, stats, .sums = 1 + count * ICAI_POWERS, .work = 8 * count});
+    const double *sums =
+        icai_run_pass(call, &stats->rows,
+                      &(icai_pass){add_powers, stats, .sums = 1 + count * ICAI_POWERS,
+                                   .work = 8 * count, .access = ICAI_BY_PANELS});
     const icai_power_sums *powers = (const icai_power_sums *)(sums + 1);
     icai_mat kurtosis = icai_zeros(call, 1, count);
     for (int64_t i = 0; i < count; i++)

@@ -30,7 +30,6 @@ static void fill_sources(const pursuit *job, const icai_tile *tile)
 {
     const icai_cluster *cluster = job->cluster;
     icai_apply_affine(&(icai_affine){cluster->unmixing, .center = cluster->center}, tile,
-                      tile->values,
                       ICAI_COLUMN(tile->scratch, own_columns(job) - cluster->center.cols),
                       ICAI_COLUMN(tile->scratch, 1));
 }
