@@ -21,8 +21,9 @@ static planted half_of(planted all, int which)
 TEST(a_refit_of_every_kind_keeps_the_order_and_signs)
 {
     FOR_RECIPES (plan) {
-        /* Two fits can be compared only if both run to their end. */
-        set_options("max_iter=auto");
+        /* Two fits can be compared only if both run to their end, and the first from enough
+         * starts to reach the best optimum. */
+        set_options("max_iter=auto cluster_restarts=10");
         planted all = plan->plant(1, 3000), first = half_of(all, 0), next = half_of(all, 1);
         const ica_model *old = follow(plan, data_of(first.x, first.y, NONE)),
                         *model = refit(next, old);
@@ -36,9 +37,7 @@ TEST(a_refit_of_every_kind_keeps_the_order_and_signs)
                                        sources_of(model, c, next.x, next.y), columns_of(u, c, 1));
             for (int64_t n = 0; n < alike.rows; n++) {
                 assert_near(*at(alike, n, n), max_abs(rows_of(alike, n, 1)), 0);
-                /* One start of two models need not end at the sources, so only it may move far. */
-                if (!strstr(plan->name, "two models"))
-                    assert_at_least(*at(alike, n, n), plan->rotation ? 0.9 : 0.5);
+                assert_at_least(*at(alike, n, n), plan->rotation ? 0.9 : 0.5);
             }
         }
     }
