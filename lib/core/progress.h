@@ -24,4 +24,11 @@ static inline bool icai_is_cancelled(const ica_ctx *ctx)
 /* Takes a pending request to cancel, and fails. */
 void icai_stop_if_cancelled(icai_call *call);
 
+/* Both, between the steps of long algebra. */
+static inline void icai_look_for_cancel(icai_call *call)
+{
+    icai_heartbeat(call);
+    icai_stop_if_cancelled(call);
+}
+
 #endif

@@ -1,8 +1,8 @@
-/* Products and factorisations: all that the library asks of CBLAS and LAPACK.
+/* Products and factorisations. Long ones go by steps, and fail if the call is cancelled.
  *
- * A worker hands each such call to the calling thread. Libraries differ in rounding and in the
- * signs of vectors, so every result goes through icai_agree(); the ranks then hold the same bits
- * and make the same decisions.
+ * A worker hands each call to the BLAS to the calling thread. Libraries differ in rounding and in
+ * the signs of vectors, so every result goes through icai_agree(); the ranks then hold the same
+ * bits and make the same decisions.
  */
 #ifndef ICAI_DENSE_H
 #define ICAI_DENSE_H

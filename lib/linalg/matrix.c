@@ -169,6 +169,24 @@ void icai_add(icai_mat to, double factor, icai_mat b)
         ICAI_AT(to, i, j) += factor * ICAI_AT(b, i, j);
 }
 
+/* By squares, whose lines stay in the cache while they are read down the columns. */
+void icai_mirror_lower(icai_mat a)
+{
+    enum { SIDE = 32 };
+    for (int64_t top = 0; top < a.rows; top += SIDE)
+        for (int64_t j = top; j < a.rows; j++)
+            for (int64_t i = top; i < icai_min(top + SIDE, j); i++)
+                ICAI_AT(a, i, j) = ICAI_AT(a, j, i);
+}
+
+double icai_bring_near_one(icai_mat a)
+{
+    double largest = icai_largest_magnitude(a);
+    double size = isnormal(largest) ? ldexp(1, ilogb(largest)) : 1;
+    icai_scale(a, 1 / size);
+    return size;
+}
+
 ica_status icai_copy_out(ica_ctx *ctx, const char *name, icai_mat a, const ica_matrix *out)
 {
     ica_status status = icai_check_output(ctx, name, out, a.rows, a.cols);

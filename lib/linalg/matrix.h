@@ -58,6 +58,13 @@ static inline icai_mat icai_diagonal(icai_mat a)
     return (icai_mat){a.values, 1, icai_min(a.rows, a.cols), 0, a.row_stride + a.col_stride};
 }
 
+/* Whether they are two views of the same values. */
+static inline bool icai_is_transpose_of(icai_mat a, icai_mat b)
+{
+    return a.values == b.values && a.rows == b.cols && a.cols == b.rows &&
+           a.row_stride == b.col_stride && a.col_stride == b.row_stride;
+}
+
 static inline ica_matrix icai_view_of(icai_mat a)
 {
     return (ica_matrix){a.values, a.rows, a.cols, a.row_stride, a.col_stride, ICA_FLOAT64};
@@ -97,6 +104,10 @@ void icai_assign(icai_mat to, icai_mat from);
 void icai_fill(icai_mat a, double value);
 void icai_scale(icai_mat a, double factor);
 void icai_add(icai_mat to, double factor, icai_mat b);
+void icai_mirror_lower(icai_mat a); /* copies the lower triangle to the upper */
+
+/* Divides by the power of two that it returns, so that the largest magnitude is from 1 to 2. */
+double icai_bring_near_one(icai_mat a);
 
 /* Copies into a view of the caller's, after checking its shape. */
 [[nodiscard]] ica_status icai_copy_out(ica_ctx *ctx, const char *name, icai_mat a,

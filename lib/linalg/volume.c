@@ -1,5 +1,6 @@
 #include "linalg/volume.h"
 
+#include "core/progress.h"
 #include "core/ranks.h"
 
 #include <float.h>
@@ -12,6 +13,7 @@ double icai_log_volume(icai_call *call, icai_mat a)
     icai_mat basis = icai_copy(call, a);
     double sum = 0;
     for (int64_t i = 0; i < basis.rows; i++) {
+        icai_look_for_cancel(call);
         icai_mat row = icai_row(basis, i);
         for (int64_t k = 0; k < 2 * i; k++)
             icai_add(row, -icai_dot(row, icai_row(basis, k % i)), icai_row(basis, k % i));

@@ -222,10 +222,8 @@ icai_mat icai_formed(icai_call *call, const icai_implicit *covariance)
                                  &(icai_pass){square_tile, &job, .sums = 1 + width * width,
                                               .scratch = 1, .work = width * width});
     icai_mat formed = icai_mat_over(sums + 1, width, width);
-    double unit = 1 / whole_weight(covariance, sums);
-    for (int64_t i = 0; i < width; i++)
-        for (int64_t j = 0; j <= i; j++)
-            ICAI_AT(formed, j, i) = ICAI_AT(formed, i, j) *= unit;
+    icai_scale(formed, 1 / whole_weight(covariance, sums));
+    icai_mirror_lower(formed);
     return formed;
 }
 

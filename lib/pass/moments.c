@@ -103,9 +103,10 @@ icai_moments icai_moments_from(icai_call *call, const double *sums, icai_mat cen
         if (ICAI_AT(scale, 0, i) != 0)
             moments.mean.values[i] += shift / ICAI_AT(scale, 0, i);
         for (int64_t j = 0; covariance && j < i; j++)
-            ICAI_AT(moments.covariance, i, j) = ICAI_AT(moments.covariance, j, i) =
+            ICAI_AT(moments.covariance, i, j) =
                 unit * sums[i * stride + j] - shift * offset.values[j];
     }
+    icai_mirror_lower(moments.covariance);
     icai_assign(icai_diagonal(moments.covariance), moments.variances);
     return moments;
 }

@@ -40,7 +40,8 @@ void __wrap_dsyevd_(const char *job, const char *triangle, const int *n, double 
     __real_dsyevd_(job, triangle, n, a, lda, values, work, work_size, integer_work,
                    integer_work_size, info, job_length, triangle_length);
     round_otherwise(values);
-    flip_and_round(a, *n * *lda);
+    for (int i = 0; i < *n; i++)
+        flip_and_round(a + (size_t)i * (size_t)*lda, *n);
 }
 
 void __wrap_dsbevd_(const char *job, const char *triangle, const int *n, const int *diagonals,
@@ -90,4 +91,54 @@ void __wrap_dgetf2_(const int *m, const int *n, double *a, const int *lda, int *
     extern typeof(__wrap_dgetf2_) __real_dgetf2_;
     __real_dgetf2_(m, n, a, lda, pivots, info);
     round_otherwise(a);
+}
+
+void __wrap_cblas_dtrsm(int layout, int side, int triangle, int transpose, int unit, int m, int n,
+                        double alpha, const double *a, int lda, double *b, int ldb)
+{
+    extern typeof(__wrap_cblas_dtrsm) __real_cblas_dtrsm;
+    __real_cblas_dtrsm(layout, side, triangle, transpose, unit, m, n, alpha, a, lda, b, ldb);
+    round_otherwise(b);
+}
+
+void __wrap_cblas_dsyrk(int layout, int triangle, int transpose, int n, int k, double alpha,
+                        const double *a, int lda, double beta, double *c, int ldc)
+{
+    extern typeof(__wrap_cblas_dsyrk) __real_cblas_dsyrk;
+    __real_cblas_dsyrk(layout, triangle, transpose, n, k, alpha, a, lda, beta, c, ldc);
+    round_otherwise(c);
+}
+
+void __wrap_cblas_dsyr2k(int layout, int triangle, int transpose, int n, int k, double alpha,
+                         const double *a, int lda, const double *b, int ldb, double beta, double *c,
+                         int ldc)
+{
+    extern typeof(__wrap_cblas_dsyr2k) __real_cblas_dsyr2k;
+    __real_cblas_dsyr2k(layout, triangle, transpose, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+    round_otherwise(c);
+}
+
+void __wrap_dlatrd_(const char *triangle, const int *n, const int *count, double *a, const int *lda,
+                    double *beside, double *factors, double *w, const int *ldw, size_t length)
+{
+    extern typeof(__wrap_dlatrd_) __real_dlatrd_;
+    __real_dlatrd_(triangle, n, count, a, lda, beside, factors, w, ldw, length);
+    round_otherwise(beside);
+}
+
+void __wrap_dlarft_(const char *order, const char *storage, const int *n, const int *count,
+                    const double *v, const int *ldv, const double *factors, double *t,
+                    const int *ldt, size_t order_length, size_t storage_length)
+{
+    extern typeof(__wrap_dlarft_) __real_dlarft_;
+    __real_dlarft_(order, storage, n, count, v, ldv, factors, t, ldt, order_length, storage_length);
+    round_otherwise(t);
+}
+
+void __wrap_dlaed4_(const int *n, const int *index, const double *d, const double *z,
+                    double *offsets, const double *rho, double *value, int *info)
+{
+    extern typeof(__wrap_dlaed4_) __real_dlaed4_;
+    __real_dlaed4_(n, index, d, z, offsets, rho, value, info);
+    round_otherwise(value);
 }
