@@ -43,6 +43,8 @@ foreach(set IN LISTS instruction_sets)
     # GCC would leave a lone chain of multiply-adds unfused, so one row would round unlike many.
     target_compile_options(ica_${set}_${bits} PRIVATE
       $<$<C_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)
+    # At ./run sanitize's -O1 the accumulators stay in memory, and its tests take twice as long.
+    target_compile_options(ica_${set}_${bits} PRIVATE $<$<CONFIG:Instrumented>:-O2>)
     target_compile_definitions(ica_${set}_${bits} PRIVATE
       ICAI_BITS=${bits} ICAI_KERNEL_TABLE=icai_kernels_${set}_${bits})
   endforeach()
