@@ -82,6 +82,19 @@ static void free_block(icai_arena *arena, icai_arena_block *block)
     icai_release(&arena->allocator, block);
 }
 
+/* A huge block is rounded up to whole pages, all of which become resident. So a call that takes
+ * many gets blocks that hold several, and whose unused part costs nothing. */
+static size_t block_size_for(const icai_arena *arena, size_t bytes)
+{
+    if (bytes < HUGE_PAGE || arena->allocator.allocate != system_allocate)
+        return bytes > SMALLEST_BLOCK ? bytes : SMALLEST_BLOCK;
+    size_t size = 0;
+    for (const icai_arena_block *block = arena->first; block && size < 32 * HUGE_PAGE;
+         block = block->next)
+        size += block->size < 32 * HUGE_PAGE ? block->size : 0;
+    return bytes > size ? bytes : size;
+}
+
 /* Moves on to the next kept block that has room, or to a new one at the end of the chain. */
 static bool advance(icai_arena *arena, size_t bytes)
 {
@@ -89,7 +102,7 @@ static bool advance(icai_arena *arena, size_t bytes)
     while (*link && (*link)->size < bytes)
         link = &(*link)->next;
     if (!*link) {
-        *link = new_block(arena, bytes > SMALLEST_BLOCK ? bytes : SMALLEST_BLOCK);
+        *link = new_block(arena, block_size_for(arena, bytes));
         if (!*link)
             return false;
         ASAN_POISON_MEMORY_REGION((*link)->start, (*link)->size);

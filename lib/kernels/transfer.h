@@ -64,13 +64,18 @@ INLINE int64_t rows_in_squares(const ica_matrix *view, bool consecutive, int64_t
     return icai_max(0, count) / LANES * LANES;
 }
 
+/* The element may lie outside the view. */
+INLINE void fetch(ica_matrix view, int64_t at)
+{
+    uintptr_t address = (uintptr_t)view.data + (uintptr_t)(at * icai_type_size(view.type));
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* A panel's rows are too short for the processor to see the next panel coming. */
 INLINE void fetch_next_panel(ica_matrix view, int64_t row)
 {
-    int64_t size = icai_type_size(view.type);
-    uintptr_t next = (uintptr_t)view.data + (uintptr_t)((row * view.row_stride + view.cols) * size);
-    for (int64_t at = 0; at < view.cols * size; at += ICAI_ALIGNMENT)
-        __builtin_prefetch((const void *)(next + (uintptr_t)at), 0, 2);
+    for (int64_t col = 0; col < view.cols; col += ICAI_ALIGNMENT / icai_type_size(view.type))
+        fetch(view, row * view.row_stride + view.cols + col);
 }
 
 INLINE vec load_squares(ica_matrix view, int64_t first, const int64_t *picks, int64_t count,
@@ -106,6 +111,8 @@ INLINE vec load_columns(ica_matrix view, int64_t first, int64_t count, column *t
     for (int64_t col = 0; col < view.cols; col++) {
         vec zero = {0};
         for (int64_t v = 0; v < count / LANES; v++) {
+            /* A tile's part of a column is too short for the processor to see the next coming. */
+            fetch(view, (col + 2) * view.col_stride + first + v * LANES);
             vec values =
                 read_vector(view.type, view.data, col * view.col_stride + first + v * LANES);
             tile[col][v] = values;

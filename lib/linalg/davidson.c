@@ -16,8 +16,12 @@ constexpr int64_t LEAST_CAPACITY = 64;
 constexpr double DEPENDENT = 1e-13;
 constexpr double WELL_APART = 1e-4;
 
-/* A residual within this many roundings of the largest eigenvalue may be unable to fall. */
+/* A residual may be unable to fall within this many roundings of the geometric mean of its
+ * eigenvalue and the largest. */
 constexpr double NEAR_ROUNDING = 16;
+
+/* Steps for which it must then have failed to. Close eigenvalues make it rise for one or two. */
+constexpr int64_t PATIENCE = 3;
 
 /* Only the first `size` rows of each matrix are in use. */
 typedef struct search_space {
@@ -28,7 +32,8 @@ typedef struct search_space {
     icai_mat last;      /* the last step's vectors, in the basis */
 } search_space;
 
-/* Orthonormal rows that span what `rows` add to an orthonormal basis. */
+/* Orthonormal rows that span what `rows` add to an orthonormal basis. If none is lost, they mix
+ * as little as they can. */
 static icai_mat new_directions(icai_call *call, icai_mat rows, icai_mat basis)
 {
     rows = icai_unit_rows(call, rows);
@@ -36,7 +41,10 @@ static icai_mat new_directions(icai_call *call, icai_mat rows, icai_mat basis)
         icai_add(rows, -1, icai_product(call, icai_product_t(call, rows, basis), basis));
         icai_eigen gram = icai_eigen_of(call, icai_product_t(call, rows, rows));
         int64_t count = icai_count_above(gram.values, round == 0 ? DEPENDENT : WELL_APART);
-        rows = icai_product(call, icai_principal_whitener(call, gram, count), rows);
+        rows = icai_product(call,
+                            count == rows.rows ? icai_inverse_root(call, gram)
+                                               : icai_principal_whitener(call, gram, count),
+                            rows);
         if (icai_count_above(gram.values, WELL_APART) == count)
             break;
     }
@@ -96,27 +104,59 @@ typedef struct verdict {
     bool near_rounding;
 } verdict;
 
+/* A residual is orthogonal to all the vectors, but for the rounding of the largest ones' products.
+ * That part is taken out, or it would hide the progress of the smallest. */
 static verdict judge(icai_call *call, const icai_eigenproblem *problem, const icai_ritz *ritz)
 {
-    verdict seen = {icai_copy(call, ritz->products), .near_rounding = true};
+    icai_mat within = icai_product_t(call, ritz->products, ritz->vectors);
+    verdict seen = {icai_product(call, within, ritz->vectors), .near_rounding = true};
+    icai_add(seen.unsettled, -1, ritz->products);
     double largest = ritz->values.values[0];
     int64_t count = 0;
     for (int64_t i = 0; i < ritz->values.cols; i++) {
-        double value = ritz->values.values[i];
+        double value = fmax(ritz->values.values[i], ICAI_LEAST_RESOLVED * largest);
         icai_mat residual = icai_row(seen.unsettled, i);
-        icai_add(residual, -value, icai_row(ritz->vectors, i));
         double length = sqrt(icai_dot(residual, residual));
-        double excess = length / problem->tolerance / fmax(value, ICAI_LEAST_RESOLVED * largest);
+        double excess = length / problem->tolerance / value;
         if (excess > 1 && count++ < i)
             icai_assign(icai_row(seen.unsettled, count - 1), residual);
         if (i < problem->wanted) {
             seen.worst = fmax(seen.worst, excess);
             seen.near_rounding &=
-                excess <= 1 || length <= NEAR_ROUNDING * problem->rounding * largest;
+                excess <= 1 || length <= NEAR_ROUNDING * problem->rounding * sqrt(largest * value);
         }
     }
     seen.unsettled.rows = count;
     return seen;
+}
+
+/* The first basis mixes large eigenvectors with small, so every product in it has the rounding of
+ * the largest. Residuals then stall at about a hundredth of that. Once they are apart, each has its
+ * own. */
+static bool needs_fresh_products(const icai_eigenproblem *problem, icai_mat values)
+{
+    return problem->rounding * values.values[0] >
+           200 * problem->tolerance * values.values[problem->wanted - 1];
+}
+
+/* The least that the worst residual has been, and when. */
+typedef struct record {
+    double first, best;
+    int64_t step;
+} record;
+
+static bool should_stop(record *so_far, verdict seen, int64_t steps, int64_t limit)
+{
+    if (steps <= 2)
+        so_far->first = seen.worst;
+    if (steps == 1 || seen.worst < so_far->best)
+        *so_far = (record){so_far->first, seen.worst, steps};
+    if (seen.near_rounding && steps >= so_far->step + PATIENCE)
+        return true;
+    /* Steps that are spent cannot be saved, so it goes on if at this rate it needs fewer than it
+     * was allowed. */
+    double rate = log(so_far->first / so_far->best) / (double)steps;
+    return steps >= limit && (steps >= 3 * limit || log(so_far->best) > rate * (double)limit);
 }
 
 icai_ritz icai_leading_eigenvectors(icai_call *call, const icai_eigenproblem *problem,
@@ -132,7 +172,8 @@ icai_ritz icai_leading_eigenvectors(icai_call *call, const icai_eigenproblem *pr
                           icai_zeros(call, capacity, capacity), icai_zeros(call, block, capacity)};
     icai_mark mark = icai_here(call);
     bool going = expand(call, problem, &space, start) && space.size == block;
-    for (double before = INFINITY; going;) {
+    bool refreshed = false;
+    for (record so_far = {}; going;) {
         icai_rewind(call, mark);
         icai_eigen eigen = icai_eigen_of(call, projection_of(&space));
         icai_mat best = icai_row_range(eigen.vectors, 0, block);
@@ -141,10 +182,18 @@ icai_ritz icai_leading_eigenvectors(icai_call *call, const icai_eigenproblem *pr
         icai_assign(ritz.products, icai_product(call, best, in_use(&space, space.products)));
         verdict seen = judge(call, problem, &ritz);
         ritz.converged = seen.worst <= 1;
-        if (++ritz.steps >= limit || ritz.converged || (seen.near_rounding && seen.worst >= before))
+        ritz.steps++;
+        ritz.near_rounding = seen.near_rounding;
+        if (ritz.converged || should_stop(&so_far, seen, ritz.steps, limit))
             break;
-        before = seen.worst;
-        if (space.size + seen.unsettled.rows > capacity)
+        bool full = space.size + seen.unsettled.rows > capacity;
+        if (full && !refreshed && needs_fresh_products(problem, ritz.values)) {
+            refreshed = true;
+            space.size = 0;
+            going = expand(call, problem, &space, ritz.vectors) && space.size == block;
+            continue;
+        }
+        if (full)
             restart(call, &space, eigen);
         else
             icai_assign(icai_col_range(space.last, 0, space.size), best);

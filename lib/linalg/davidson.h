@@ -21,10 +21,12 @@ typedef struct icai_ritz {
     icai_mat products; /* those times the matrix */
     int64_t steps;
     bool converged;
+    bool near_rounding; /* if not, more precise products might help */
 } icai_ritz;
 
 /* Improves the independent rows of `start`, which are at least as many as are wanted, by one
- * product a step. It stops at the tolerance, at the limit, or when rounding bars any progress. */
+ * product a step. It stops at the tolerance, when rounding bars any progress, or at the limit
+ * unless the end is in sight. */
 icai_ritz icai_leading_eigenvectors(icai_call *call, const icai_eigenproblem *problem,
                                     icai_mat start, int64_t limit);
 

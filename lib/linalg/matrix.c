@@ -71,12 +71,17 @@ icai_mat icai_side_by_side(icai_call *call, icai_mat left, icai_mat right)
     return result;
 }
 
+void icai_assign_scaled(icai_mat to, icai_mat left, icai_mat a, icai_mat right)
+{
+    EACH_ELEMENT (a, i, j)
+        ICAI_AT(to, i, j) = (left.cols ? ICAI_AT(left, 0, i) : 1) * ICAI_AT(a, i, j) *
+                            (right.cols ? ICAI_AT(right, 0, j) : 1);
+}
+
 icai_mat icai_scale_rows_cols(icai_call *call, icai_mat left, icai_mat a, icai_mat right)
 {
     icai_mat result = blank(call, a.rows, a.cols);
-    EACH_ELEMENT (a, i, j)
-        ICAI_AT(result, i, j) = (left.cols ? ICAI_AT(left, 0, i) : 1) * ICAI_AT(a, i, j) *
-                                (right.cols ? ICAI_AT(right, 0, j) : 1);
+    icai_assign_scaled(result, left, a, right);
     return result;
 }
 
@@ -239,6 +244,11 @@ double icai_largest_magnitude(icai_mat a)
 
 double icai_length(icai_mat a)
 {
+    /* Long vectors repay a try without divisions. Squares lost under so large a sum are nothing. */
+    enum { LONG = 256 };
+    double plain = a.cols >= LONG ? icai_dot(a, a) : 0;
+    if (plain > 1e-200 && isfinite(plain))
+        return sqrt(plain);
     double largest = icai_largest_magnitude(a), sum = 0;
     if (largest == 0)
         return 0;

@@ -82,6 +82,7 @@ icai_mat icai_side_by_side(icai_call *call, icai_mat left, icai_mat right);
 
 /* diag(left) a diag(right), for vectors left and right; an empty one stands for ones. */
 icai_mat icai_scale_rows_cols(icai_call *call, icai_mat left, icai_mat a, icai_mat right);
+void icai_assign_scaled(icai_mat to, icai_mat left, icai_mat a, icai_mat right); /* `to` may be a */
 #define ICAI_NONE ((icai_mat){})
 
 /* Element by element. The reciprocal of 0 is 0, and so is the root of a negative. */

@@ -248,13 +248,16 @@ static const column_sums *sum_columns(icai_call *call, icai_rows *rows, stats_jo
         const column_sums *sums = (const column_sums *)icai_run_pass(call, rows, &pass);
         if (sums->used == 0)
             return sums;
+        icai_mark after_pass = icai_here(call);
         icai_mat center = icai_copy(call, job->center), scale = icai_copy(call, job->scale);
         bool weights_safe = is_safe(sums->weight), settled = weights_safe;
         for (int64_t col = 0; weights_safe && col < width; col++)
             settled &= refine_frame(&columns_in(job, sums)[col].powers, sums->weight,
                                     &center.values[col], &scale.values[col]);
-        if (settled)
+        if (settled) {
+            icai_rewind(call, after_pass);
             return sums;
+        }
         if (!weights_safe)
             rows->weight_factor *= inverse_binade(sums->weight / sums->used);
         icai_assign(job->center, center);
@@ -273,7 +276,8 @@ static icai_mat root_of(icai_call *call, icai_column_stats *stats, double weight
     for (int64_t j = 0; j < all.rows; j++)
         icai_add(icai_row(values, j), -1, stats->standardized.mean);
     icai_mat roots = icai_roots(call, icai_scaled(call, icai_col(all, width), 1 / weight));
-    return icai_scale_rows_cols(call, roots, values, stats->scale);
+    icai_assign_scaled(values, roots, values, stats->scale);
+    return values;
 }
 
 /* Doubles that use exactly the bits of a float32 were stored as float32 on their way. Others have

@@ -88,6 +88,15 @@ static float *cached(const multiplying *job, const icai_tile *tile, int64_t col)
     return ICAI_COLUMN(job->cache + tile->first * width_of(job->covariance), col);
 }
 
+static icai_lookahead cached_after(const multiplying *job, const icai_tile *tile, int64_t first)
+{
+    int64_t end = icai_min(first + 2 * ICAI_PANEL, width_of(job->covariance));
+    if (!job->cache || end <= first + ICAI_PANEL)
+        return (icai_lookahead){};
+    return (icai_lookahead){(char *)cached(job, tile, first + ICAI_PANEL),
+                            (char *)cached(job, tile, end)};
+}
+
 /* y = the tile's part of R, times map'. */
 static void project_tile(const multiplying *job, const icai_tile *tile)
 {
@@ -97,13 +106,9 @@ static void project_tile(const multiplying *job, const icai_tile *tile)
     for (int64_t first = 0; first < width; first += ICAI_PANEL) {
         int64_t count = icai_min(ICAI_PANEL, width - first);
         void *panel = job->cache ? (void *)cached(job, tile, first) : own.panel;
-        icai_lookahead next = {};
         if (tile->values)
             center_columns(job, tile, first, count, panel);
-        else if (job->cache)
-            next = (icai_lookahead){
-                (char *)cached(job, tile, first + count),
-                (char *)cached(job, tile, icai_min(first + 2 * ICAI_PANEL, width))};
+        icai_lookahead next = cached_after(job, tile, first);
         job->kernels->combine_more(job->map + first * size, width, job->outputs, count, panel,
                                    tile->rows, own.y, &next);
     }
@@ -120,9 +125,9 @@ static bool multiply_tile(const void *shared, const icai_tile *tile)
         int64_t count = icai_min(ICAI_PANEL, width - first);
         if (!job->cache)
             center_columns(job, tile, first, count, own.panel);
+        icai_lookahead next = cached_after(job, tile, first);
         job->kernels->cross(job->cache ? (void *)cached(job, tile, first) : own.panel, count, own.y,
-                            job->outputs, tile->rows, tile->sums + 1 + first * job->outputs,
-                            &(icai_lookahead){});
+                            job->outputs, tile->rows, tile->sums + 1 + first * job->outputs, &next);
     }
     return true;
 }

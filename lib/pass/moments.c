@@ -43,9 +43,8 @@ icai_mat icai_variances_of(icai_call *call, const icai_moments *moments, icai_ma
 icai_moments icai_rescaled(icai_call *call, const icai_moments *moments, icai_mat factors)
 {
     icai_moments result = *moments;
-    result.variances = icai_scale_rows_cols(
-        call, ICAI_NONE, icai_scale_rows_cols(call, ICAI_NONE, moments->variances, factors),
-        factors);
+    result.variances = icai_scale_rows_cols(call, ICAI_NONE, moments->variances, factors);
+    icai_assign_scaled(result.variances, ICAI_NONE, result.variances, factors);
     if (moments->covariance.values)
         result.covariance = icai_scale_rows_cols(call, factors, moments->covariance, factors);
     if (moments->root.values)

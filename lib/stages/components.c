@@ -96,16 +96,19 @@ icai_mat icai_in_own_units(icai_call *call, icai_mat slopes, icai_mat units)
 static icai_mat explained_shares(icai_call *call, const ica_model *draft, const icai_local *local,
                                  icai_mat covariances, int64_t first, int64_t count)
 {
+    icai_mat shares = icai_zeros(call, 1, covariances.rows);
+    icai_mark mark = icai_here(call);
     icai_mat factors = icai_reciprocals(
         call, icai_scale_rows_cols(call, ICAI_NONE, icai_col_range(local->scale, first, count),
                                    icai_col_range(draft->scale, first, count)));
-    icai_mat parts =
-        icai_scale_rows_cols(call, ICAI_NONE, icai_col_range(covariances, first, count), factors);
-    icai_mat spreads = icai_roots(call, icai_col_range(local->moments->variances, first, count));
-    double whole = icai_length(icai_scale_rows_cols(call, ICAI_NONE, spreads, factors));
-    icai_mat shares = icai_zeros(call, 1, parts.rows);
-    for (int64_t n = 0; whole > 0 && n < parts.rows; n++)
-        shares.values[n] = icai_square(icai_length(icai_row(parts, n)) / whole);
+    icai_mat part = icai_roots(call, icai_col_range(local->moments->variances, first, count));
+    icai_assign_scaled(part, ICAI_NONE, part, factors);
+    double whole = icai_length(part);
+    for (int64_t n = 0; whole > 0 && n < shares.cols; n++) {
+        icai_assign_scaled(part, ICAI_NONE, icai_block(covariances, n, first, 1, count), factors);
+        shares.values[n] = icai_square(icai_length(part) / whole);
+    }
+    icai_rewind(call, mark);
     return shares;
 }
 
@@ -150,6 +153,16 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
     if (criteria > 0)
         cluster->criteria_center = icai_col_range(local->moments->mean, variables, criteria);
 
+    cluster->explained_variance = icai_zeros(call, 1, count);
+    cluster->deviations = icai_zeros(call, 1, count);
+    cluster->mixing = icai_transposed(icai_zeros(call, count, variables));
+    cluster->unmixing = icai_zeros(call, count, variables);
+    if (map.cols > variables)
+        cluster->criteria_unmixing = icai_zeros(call, count, criteria);
+    int64_t *order = ICAI_NEW(call, int64_t, count);
+    icai_mat signs = icai_zeros(call, 1, count);
+
+    icai_mark mark = icai_here(call);
     icai_mat covariances = icai_covariance_with(call, local->moments, map);
     icai_mat patterns =
         patterns_of(call, draft, cluster, local, map, covariances, sources == ICAI_CORRELATED);
@@ -165,22 +178,21 @@ icai_arrangement icai_store_components(icai_call *call, const ica_model *draft,
         icai_previous_components(call, local->part.cluster, local->moments, local->scale, map);
     if (previous.values)
         icai_match_previous(call, previous, ranks, own_signs);
-    const int64_t *order = icai_descending_order(call, ranks);
-    icai_mat signs = icai_zeros(call, 1, count);
-    cluster->explained_variance = icai_zeros(call, 1, count);
-    cluster->deviations = icai_zeros(call, 1, count);
+    memcpy(order, icai_descending_order(call, ranks), (size_t)count * sizeof *order);
     for (int64_t n = 0; n < count; n++) {
-        signs.values[n] = own_signs.values[order[n]];
+        icai_mat sign = icai_col_range(own_signs, order[n], 1), row = icai_row(map, order[n]);
+        signs.values[n] = *sign.values;
         cluster->explained_variance.values[n] = shares.values[order[n]];
         cluster->deviations.values[n] = icai_length(icai_row(patterns, order[n]));
+        icai_assign_scaled(icai_col(cluster->mixing, n), sign, icai_row(patterns, order[n]),
+                           ICAI_NONE);
+        icai_assign_scaled(icai_row(cluster->unmixing, n), sign, icai_col_range(row, 0, variables),
+                           local->scale);
+        if (map.cols > variables)
+            icai_assign_scaled(icai_row(cluster->criteria_unmixing, n), sign,
+                               icai_col_range(row, variables, criteria),
+                               icai_col_range(local->scale, variables, criteria));
     }
-    cluster->mixing = icai_transposed(icai_scale_rows_cols(
-        call, signs, icai_rows_in_order(call, patterns, order, count), ICAI_NONE));
-    icai_mat unmixing =
-        icai_scale_rows_cols(call, signs, icai_rows_in_order(call, map, order, count),
-                             icai_col_range(local->scale, 0, map.cols));
-    cluster->unmixing = icai_copy(call, icai_col_range(unmixing, 0, variables));
-    if (map.cols > variables)
-        cluster->criteria_unmixing = icai_col_range(unmixing, variables, criteria);
+    icai_rewind(call, mark);
     return (icai_arrangement){order, signs};
 }

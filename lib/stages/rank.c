@@ -12,6 +12,7 @@ constexpr double DEFAULT_RANK_TOL = 1e-6;
  * rotations' tolerance. */
 constexpr double WHITE_ENOUGH = 1e-10;
 
+/* In place. */
 static icai_eigen cut_rank(icai_call *call, const icai_column_stats *stats, icai_eigen eigen)
 {
     const icai_setting *rank_tol = &call->options->rank_tol;
@@ -19,18 +20,18 @@ static icai_eigen cut_rank(icai_call *call, const icai_column_stats *stats, icai
     double largest = fmax(1, ICAI_AT(eigen.values, 0, 0));
     double floor =
         largest * fmax(icai_square(icai_real_or(rank_tol, DEFAULT_RANK_TOL)), 8 * DBL_EPSILON);
-    icai_mat noise = icai_scale_rows_cols(call, ICAI_NONE, eigen.vectors,
-                                          icai_col_range(stats->rounding, 0, stats->variables));
-    int64_t *kept = ICAI_NEW(call, int64_t, eigen.values.cols), rank = 0;
+    icai_mat noise = icai_zeros(call, 1, stats->variables);
+    int64_t rank = 0;
     for (int64_t k = 0; k < eigen.values.cols; k++) {
         double value = ICAI_AT(eigen.values, 0, k);
-        if (value >= floor &&
-            (!rank_tol->automatic || value > icai_dot(icai_row(noise, k), icai_row(noise, k))))
-            kept[rank++] = k;
+        icai_assign_scaled(noise, ICAI_NONE, icai_row(eigen.vectors, k), stats->rounding);
+        if (value >= floor && (!rank_tol->automatic || value > icai_dot(noise, noise))) {
+            ICAI_AT(eigen.values, 0, rank) = value;
+            icai_assign(icai_row(eigen.vectors, rank++), icai_row(eigen.vectors, k));
+        }
     }
-    return (icai_eigen){
-        icai_transposed(icai_rows_in_order(call, icai_transposed(eigen.values), kept, rank)),
-        icai_rows_in_order(call, eigen.vectors, kept, rank)};
+    return (icai_eigen){icai_col_range(eigen.values, 0, rank),
+                        icai_row_range(eigen.vectors, 0, rank)};
 }
 
 icai_eigen icai_spectrum_of(icai_call *call, const icai_column_stats *stats, icai_mat covariance)
@@ -72,10 +73,15 @@ icai_mat icai_relative_sizes(icai_call *call, const icai_column_stats *stats, ic
 icai_eigen icai_principal_axes(icai_call *call, icai_eigen spectrum, icai_mat sizes, int64_t count)
 {
     icai_mat roots = icai_roots(call, spectrum.values);
+    icai_eigen axes = {icai_zeros(call, 1, roots.cols), icai_zeros(call, count, sizes.cols)};
+    icai_mark mark = icai_here(call);
     icai_eigen q = icai_left_axes(call, icai_scale_rows_cols(call, roots, spectrum.vectors, sizes));
     icai_mat turn = icai_scale_rows_cols(call, ICAI_NONE, icai_row_range(q.vectors, 0, count),
                                          icai_reciprocals(call, roots));
-    return (icai_eigen){q.values, icai_product(call, turn, spectrum.vectors)};
+    icai_assign(axes.values, q.values);
+    icai_assign(axes.vectors, icai_product(call, turn, spectrum.vectors));
+    icai_rewind(call, mark);
+    return axes;
 }
 
 /* The moments carry a rounding error, which the map magnifies by the square of its size. Where that
@@ -99,7 +105,10 @@ icai_mat icai_whitened(icai_call *call, const icai_local *local, icai_mat map, d
 {
     if (map.rows == 0)
         return map;
-    icai_mat covariance = covariance_of_outputs(call, local, map);
+    icai_mat covariance = icai_zeros(call, map.rows, map.rows);
+    icai_mark mark = icai_here(call);
+    icai_assign(covariance, covariance_of_outputs(call, local, map));
+    icai_rewind(call, mark);
     if (icai_distance_from_identity(covariance) < WHITE_ENOUGH)
         return map;
     icai_eigen eigen = icai_eigen_of(call, covariance);

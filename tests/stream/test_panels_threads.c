@@ -104,7 +104,7 @@ TEST(memory_goes_with_the_rows_that_there_are)
     ica_ctx *ctx = counted_context(&book);
     ica_model *model;
     assert_int_equal(run_recipe(ctx, &plan, data_of(x, NONE, NONE), &model), ICA_OK);
-    assert_at_most(book.peak_bytes, 1700 * WIDTH);
+    assert_at_most(book.peak_bytes, 1000 * WIDTH);
     size_t before = book.peak_bytes = book.bytes;
     assert_int_equal(ica_transform(ctx, model, 0, &x, nullptr, &sources), ICA_OK);
     assert_int_equal(ica_inverse_transform(ctx, model, 0, &sources, nullptr, &back), ICA_OK);

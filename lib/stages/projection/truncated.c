@@ -124,11 +124,11 @@ static icai_ritz search_by_passes(icai_call *call, icai_implicit *matrix, icai_m
     if (rough.steps > 0)
         icai_assign(start, rough.vectors);
     icai_rewind(call, mark);
-    if (rough.steps == 0 || (rough.steps == limit && !rough.converged))
+    if (!rough.near_rounding)
         return (icai_ritz){};
     icai_ritz exact = icai_leading_eigenvectors(
         call, &(icai_eigenproblem){times_exactly, matrix, DBL_EPSILON, count, TOLERANCE}, start,
-        (limit - rough.steps) / EXACT_STEP);
+        limit / EXACT_STEP);
     if (exact.steps > 0)
         icai_assign(start, exact.vectors);
     return exact;
@@ -214,8 +214,8 @@ static icai_mat solve(icai_call *call, icai_column_stats *stats, int64_t count)
         return ICAI_NONE;
     icai_mat factors =
         icai_reciprocals(call, icai_roots(call, icai_col_range(axes.values, 0, count)));
-    icai_mat map =
-        icai_scale_rows_cols(call, factors, icai_row_range(axes.vectors, 0, count), sizes);
+    icai_mat map = icai_row_range(axes.vectors, 0, count);
+    icai_assign_scaled(map, factors, map, sizes);
     for (int64_t i = 0; i < count; i++) {
         icai_mark mark = icai_here(call);
         icai_mat noise = icai_scale_rows_cols(call, ICAI_NONE, icai_row(map, i), stats->rounding);
@@ -224,8 +224,8 @@ static icai_mat solve(icai_call *call, icai_column_stats *stats, int64_t count)
         icai_rewind(call, mark);
     }
     standardized->white = map;
-    standardized->white_product = icai_scale_rows_cols(
-        call, factors, icai_row_range(axes.products, 0, count), icai_reciprocals(call, sizes));
+    icai_mat product = standardized->white_product = icai_row_range(axes.products, 0, count);
+    icai_assign_scaled(product, factors, product, icai_reciprocals(call, sizes));
     return map;
 }
 
