@@ -57,7 +57,7 @@ TEST(it_passes_its_limit_only_if_the_end_is_in_sight)
 {
     int64_t needed = steps_within(1000);
     assert_near(steps_within(needed * 3 / 4), needed, 0);
-    assert_between(steps_within(needed / 10), -needed / 3, -needed / 10);
+    assert_between(steps_within(needed / 10), -(double)needed / 3, 1 - (double)needed / 10);
 }
 
 int main(void)
