@@ -3,8 +3,8 @@
 #ifndef ICAI_AMICA_CURVATURE_H
 #define ICAI_AMICA_CURVATURE_H
 
+#include "linalg/history.h"
 #include "stages/rotation/amica_likelihood.h"
-#include "stages/rotation/history.h"
 
 typedef struct icai_curvature {
     int64_t sources;

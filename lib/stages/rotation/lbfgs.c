@@ -1,7 +1,7 @@
 #include "stages/rotation/lbfgs.h"
 
 #include "core/progress.h"
-#include "stages/rotation/history.h"
+#include "linalg/history.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "stages/rotation/history.h"
+#include "linalg/history.h"
 
 #include <math.h>
 
