@@ -3,6 +3,7 @@
 #include "core/machine.h"
 #include "core/numbers.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdckdint.h>
 #include <stdio.h>
@@ -95,4 +96,16 @@ int64_t icai_start_workers(icai_call *call, int64_t wanted)
     }
     icai_pool_grow(&call->pool, icai_min(wanted, call->threads) - 1);
     return icai_min(wanted, call->pool.started + 1);
+}
+
+int64_t icai_workers_for(icai_call *call, double work, int64_t pieces)
+{
+    /* Operations that repay handing a thread a part of one job. On two threads, a third or three
+     * times this makes no measurable difference. */
+    constexpr double WORK_TO_SHARE = 3e5;
+    call->work += work;
+    /* A call is expected to last as long again as it has, and a few more such jobs. */
+    double useful =
+        fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / ICAI_WORK_TO_START_A_THREAD);
+    return icai_start_workers(call, icai_min(pieces, (int64_t)fmin(useful, 1e6)));
 }

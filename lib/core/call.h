@@ -94,4 +94,7 @@ constexpr double ICAI_WORK_TO_START_A_THREAD = 6e7;
 /* Starts up to `wanted` workers, the caller included, and returns how many the call may use. */
 int64_t icai_start_workers(icai_call *call, int64_t wanted);
 
+/* The same for as many as would repay a job of so many operations, in so many pieces. */
+int64_t icai_workers_for(icai_call *call, double work, int64_t pieces);
+
 #endif

@@ -13,8 +13,9 @@
 
 /* Whenever OpenBLAS has used its own threads, they spin for a tenth of a second on the cores that
  * the passes need. It uses them for any product past side 64, so small ones go to the kernels. From
- * this many multiplications, as for square matrices of side 740, those threads are worth it. */
-constexpr double WORK_WORTH_BLAS_THREADS = 4e8;
+ * this many multiplications, as for square matrices of side 1600, a product lasts as long as that.
+ */
+constexpr double WORK_WORTH_BLAS_THREADS = 4e9;
 
 static icai_mat agreed(icai_call *call, icai_mat dense)
 {

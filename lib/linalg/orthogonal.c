@@ -89,6 +89,12 @@ static icai_mat newton_schulz(icai_call *call, icai_mat a, icai_mat gram, double
     return icai_product(call, factor, a);
 }
 
+icai_mat icai_more_orthonormal(icai_call *call, icai_mat a)
+{
+    icai_mat gram = icai_product_t(call, a, a);
+    return newton_schulz(call, a, gram, sqrt((double)a.rows / icai_sum(icai_diagonal(gram))));
+}
+
 /* (a a')^-1/2 a, which is nearly orthonormal. False if `a` is too singular for that. */
 static bool approach_by_root(icai_call *call, icai_mat gram, icai_mat a)
 {

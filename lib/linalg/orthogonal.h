@@ -7,6 +7,10 @@
 /* The nearest matrix with orthonormal rows: U V' of the SVD. Cheap if `a` is nearly one. */
 icai_mat icai_orthonormal(icai_call *call, icai_mat a);
 
+/* One step towards that, for two products. It squares the error of singular values that are within
+ * a half of their root mean square. */
+icai_mat icai_more_orthonormal(icai_call *call, icai_mat a);
+
 /* vectors' diag(values^-1/2) vectors: of all whiteners, the one that turns the data least. */
 icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance);
 

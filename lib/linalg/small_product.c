@@ -2,8 +2,9 @@
 
 #include "kernels/kernels.h"
 
-/* Rows of b are a tile's columns. A block of them and its results lie side by side in one tile. */
-constexpr int64_t SIDE = ICAI_TILE / 2 / ICAI_STRIP * ICAI_STRIP;
+/* Rows of b are a tile's columns. A strip of them and its results lie side by side in one tile, and
+ * a block of a with this side stays in the second cache. */
+constexpr int64_t SIDE = 192;
 
 /* Up to this order, and for a single row or column, padding to a strip costs more than it gains. */
 constexpr int64_t LARGEST_FOR_LOOPS = 8;
@@ -35,33 +36,58 @@ static void add_rows(icai_mat a, icai_mat b, icai_mat c)
         icai_add(c, ICAI_AT(a, 0, k), icai_row(b, k));
 }
 
-static void add_by_kernel(icai_call *call, icai_mat a, icai_mat b, icai_mat c)
+/* Blocks of the product are claimed by any thread. Each is computed alone, so that changes no bit.
+ */
+typedef struct blocked {
+    const icai_kernels *kernels;
+    icai_mat a, b, c;
+    int64_t workers, strips, blocks;
+    int64_t tile_size;
+    double *tiles; /* one for each worker */
+    atomic_int_fast64_t next;
+} blocked;
+
+static void fill_block(const blocked *job, int64_t i, int64_t j, double *tile)
 {
-    const icai_kernels *kernels = icai_kernels_for(call->ctx, ICA_FLOAT64);
-    int64_t most_rows = icai_min(SIDE, a.rows), most_depth = icai_min(SIDE, a.cols);
-    double *tile =
-        icai_raw_scratch(call, icai_max(most_rows, most_depth) * ICAI_TILE, sizeof(double));
-    double *packed = icai_raw_scratch(call, most_rows * most_depth, sizeof(double));
-    for (int64_t j = 0; j < c.cols; j += SIDE)
-        for (int64_t k = 0; k < a.cols; k += SIDE) {
-            int64_t cols = icai_min(SIDE, c.cols - j), depth = icai_min(SIDE, a.cols - k);
-            int64_t padded = icai_round_up(cols, ICAI_STRIP);
-            icai_assign((icai_mat){tile, depth, cols, ICAI_TILE, 1},
-                        icai_block(b, k, j, depth, cols));
-            icai_fill((icai_mat){tile + cols, depth, padded - cols, ICAI_TILE, 1}, 0);
-            for (int64_t i = 0; i < c.rows; i += SIDE) {
-                int64_t rows = icai_min(SIDE, c.rows - i);
-                icai_mat left = icai_block(a, i, k, rows, depth);
-                if (left.col_stride != 1 || left.row_stride != depth) {
-                    icai_assign(icai_mat_over(packed, rows, depth), left);
-                    left.values = packed;
-                }
-                kernels->combine(left.values, rows, depth, tile, padded, tile + SIDE,
-                                 &(icai_lookahead){});
-                icai_add(icai_block(c, i, j, rows, cols), 1,
-                         (icai_mat){tile + SIDE, rows, cols, ICAI_TILE, 1});
-            }
-        }
+    int64_t rows = icai_min(SIDE, job->c.rows - i), cols = icai_min(ICAI_STRIP, job->c.cols - j);
+    icai_mat inputs = {tile, .cols = ICAI_STRIP, ICAI_TILE, 1};
+    icai_mat outputs = {tile + ICAI_STRIP, rows, ICAI_STRIP, ICAI_TILE, 1};
+    icai_fill(outputs, 0);
+    for (int64_t k = 0; k < job->a.cols; k += SIDE) {
+        inputs.rows = icai_min(SIDE, job->a.cols - k);
+        icai_assign(icai_col_range(inputs, 0, cols), icai_block(job->b, k, j, inputs.rows, cols));
+        icai_fill(icai_col_range(inputs, cols, ICAI_STRIP - cols), 0);
+        job->kernels->combine_more(&ICAI_AT(job->a, i, k), job->a.row_stride, rows, inputs.rows,
+                                   inputs.values, ICAI_STRIP, outputs.values, &(icai_lookahead){});
+    }
+    icai_assign(icai_block(job->c, i, j, rows, cols), outputs);
+}
+
+static void fill_blocks(void *shared, int64_t worker)
+{
+    blocked *job = shared;
+    for (int64_t n; worker < job->workers && (n = job->next++) < job->blocks;)
+        fill_block(job, n / job->strips * SIDE, n % job->strips * ICAI_STRIP,
+                   job->tiles + worker * job->tile_size);
+}
+
+static void fill_by_kernel(icai_call *call, icai_mat a, icai_mat b, icai_mat c)
+{
+    blocked job = {icai_kernels_for(call->ctx, ICA_FLOAT64),
+                   a.col_stride == 1 ? a : icai_copy(call, a),
+                   b,
+                   c,
+                   .strips = icai_divide_up(c.cols, ICAI_STRIP),
+                   .tile_size = icai_min(SIDE, icai_max(a.rows, a.cols)) * ICAI_TILE};
+    job.blocks = job.strips * icai_divide_up(c.rows, SIDE);
+    job.workers =
+        icai_workers_for(call, (double)c.rows * (double)c.cols * (double)a.cols, job.blocks);
+    job.tiles = icai_raw_scratch(call, job.workers * job.tile_size, sizeof(double));
+    if (job.workers > 1)
+        icai_pool_open_job(&call->pool, fill_blocks, &job);
+    fill_blocks(&job, 0);
+    if (job.workers > 1)
+        icai_pool_close_job(&call->pool);
 }
 
 void icai_multiply_small(icai_call *call, icai_mat a, icai_mat b, icai_mat c)
@@ -78,5 +104,5 @@ void icai_multiply_small(icai_call *call, icai_mat a, icai_mat b, icai_mat c)
     else if (c.rows == 1 || c.cols <= LARGEST_FOR_LOOPS)
         fill_by_loops(a, b, c);
     else
-        add_by_kernel(call, a, b, c);
+        fill_by_kernel(call, a, b, c);
 }

@@ -1,4 +1,4 @@
-/* Products on the tile kernels, which any thread may run and which wake none of the BLAS's. */
+/* Products on the tile kernels, which use the call's threads and wake none of the BLAS's. */
 #ifndef ICAI_SMALL_PRODUCT_H
 #define ICAI_SMALL_PRODUCT_H
 

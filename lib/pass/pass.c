@@ -9,10 +9,6 @@
 #include <math.h>
 #include <sched.h>
 
-/* Operations that repay handing a thread a part of one pass. On two threads, a third or three
- * times this makes no measurable difference. */
-constexpr double WORK_TO_SHARE = 3e5;
-
 /* Of a batch from a reader: two of them fit in a shared cache. */
 enum { BATCH_BYTES = 2 << 20 };
 
@@ -62,6 +58,7 @@ typedef struct engine {
 
     const icai_table *table; /* the rows now being summed, from `begin` up to `end` */
     int64_t begin, end;
+    int64_t skipped;           /* rows from `begin` on that are not visited */
     const icai_batch *earlier; /* a reader's rows before those, if the pass has a history */
     alignas(ICAI_ALIGNMENT) atomic_int_fast64_t next_chunk;
     atomic_int_fast64_t chunks_added;
@@ -89,8 +86,9 @@ static int64_t chunk_rows_of(const engine *e)
     if (icai_width(rows) >= MANY_COLUMNS)
         return ICAI_TILE;
     int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));
+    int64_t visited = rows->count / icai_max(1, e->pass->batches);
     if (rows->counted)
-        tiles = icai_max(1, icai_min(tiles, rows->count / ((int64_t)ENOUGH_CHUNKS * ICAI_TILE)));
+        tiles = icai_max(1, icai_min(tiles, visited / ((int64_t)ENOUGH_CHUNKS * ICAI_TILE)));
     return tiles * ICAI_TILE;
 }
 
@@ -186,8 +184,8 @@ static void visit_tiles(engine *e, workspace *own, int64_t first, int64_t end)
         if (e->pass->wants && !e->pass->wants(e->pass->job, first, tile->count))
             continue;
         /* Past its chunk a worker can only guess that the others will each take one. */
-        int64_t skipped = first + ICAI_TILE < end ? 0 : (e->workers - 1) * e->chunk_rows;
-        own->ahead = memory_of_tile(e, first + ICAI_TILE + skipped);
+        int64_t theirs = first + ICAI_TILE < end ? 0 : (e->workers - 1) * e->chunk_rows;
+        own->ahead = memory_of_tile(e, first + ICAI_TILE + theirs);
         if (!load(e, own) || !e->pass->visit(e->pass->job, tile) || !icai_is_sound(tile)) {
             own->failed_at = first;
             e->failed = true;
@@ -217,7 +215,8 @@ static void work(void *shared, int64_t worker)
     engine *e = shared;
     int64_t across = chunks_across(e);
     while (worker < e->workers && !e->failed && !icai_is_cancelled(e->call->ctx)) {
-        int64_t chunk = e->next_chunk++, first = e->begin + chunk / across * e->chunk_rows;
+        int64_t chunk = e->next_chunk++,
+                first = e->begin + e->skipped + chunk / across * e->chunk_rows;
         if (first >= e->end)
             return;
         while (chunk >= e->chunks_added + e->slot_count) {
@@ -239,7 +238,7 @@ static void begin_rows(engine *e, const icai_table *table, int64_t begin, int64_
 {
     e->table = table;
     e->begin = begin;
-    e->end = begin + count;
+    e->end = begin + e->skipped + count;
     e->next_chunk = e->chunks_added = 0;
     if (e->workers > 1)
         icai_pool_open_job(&e->call->pool, work, e);
@@ -317,16 +316,9 @@ static int64_t stream(engine *e)
 static int64_t workers_for(const engine *e, int64_t count)
 {
     enum { WORK_TO_LOAD = 24 };
-    icai_call *call = e->call;
     double work =
         (double)count * (double)(e->pass->work + WORK_TO_LOAD * (icai_width(e->rows) + 1));
-    call->work += work;
-    /* A call is expected to last as long again as it has, and a few more passes. */
-    double useful =
-        fmin(work / WORK_TO_SHARE, 1 + (call->work + 3 * work) / ICAI_WORK_TO_START_A_THREAD);
-    return icai_start_workers(call,
-                              icai_min(icai_divide_up(count, e->chunk_rows) * chunks_across(e),
-                                       (int64_t)fmin(useful, 1e6)));
+    return icai_workers_for(e->call, work, icai_divide_up(count, e->chunk_rows) * chunks_across(e));
 }
 
 static void allocate_workspaces(engine *e)
@@ -368,7 +360,10 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
         count = icai_min(count, ICAI_TILE);
     if (pass->enough > 0)
         count = icai_min(count, icai_round_up(pass->enough, ICAI_TILE));
+    if (pass->batches > 0)
+        count /= pass->batches;
     engine e = {.call = call,
+                .skipped = pass->batch * count,
                 .rows = rows,
                 .pass = pass,
                 .by_panels = pass->access != ICAI_WHOLE && !pass->copy && !rows->chosen &&

@@ -41,6 +41,9 @@ typedef struct icai_pass {
     /* Unless 0, no tile past so many rows is wanted, so a reader need not go on. */
     int64_t enough;
 
+    /* If `batches` is above 0, the rows are dealt into so many, and only this one is visited. */
+    int64_t batch, batches;
+
     /* Unless NULL, it says whether the tile of these rows is worth loading. */
     bool (*wants)(const void *job, int64_t first, int64_t count);
 

@@ -13,6 +13,10 @@ typedef struct icai_sampling {
     const struct icai_sampling *parent; /* for a sample of a sample */
     uint64_t seed;
     int64_t step;
+
+    /* Unless `places` is 0, it takes every row, as `step` samples one after another. Each has so
+     * many places on this rank, which holds the parent's rows from `first` up to `end`. */
+    int64_t places, first, end;
 } icai_sampling;
 
 /* Rows have global numbers, which run through the ranks in order. */
@@ -57,6 +61,17 @@ int64_t icai_stored_row(const icai_rows *rows, int64_t row);
 
 /* One in `step` of counted rows. A sample of a reader must be held before a pass visits it. */
 icai_rows icai_sample(icai_call *call, const icai_rows *rows, int64_t step);
+
+/* Deals counted rows that need no reader into batches. Each is a sample, the same however the ranks
+ * share the rows, and is filled up to whole tiles with vacant rows, which get weight 0. */
+icai_rows icai_deal(icai_call *call, const icai_rows *rows, int64_t batches);
+
+static inline bool icai_is_dealt(const icai_rows *rows)
+{
+    return rows->sampling && rows->sampling->places > 0;
+}
+
+bool icai_is_vacant(const icai_rows *dealt, int64_t row);
 
 /* How many of a sample's rows come before global row `row` of the data. */
 int64_t icai_sampled_before(const icai_sampling *sampling, int64_t row);

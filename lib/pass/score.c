@@ -50,9 +50,13 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
     int64_t inputs = matrix.cols, outputs = matrix.rows;
     int64_t squares = request.curvature || request.products ? outputs * outputs : 0;
     scoring job = {request, inputs, outputs, icai_in_precision(call, signal, matrix)};
-    icai_signal_pass pass = {score_tile, &job,
+    icai_signal_pass pass = {score_tile,
+                             &job,
                              .sums = outputs * (2 * CONTRAST_SUMS + inputs) + squares,
-                             .scratch = 3 * outputs, .work = outputs * (2 * inputs + 24) + squares};
+                             .scratch = 3 * outputs,
+                             .work = outputs * (2 * inputs + 24) + squares,
+                             .batch = request.batch,
+                             .batches = request.batches};
     icai_mat sums =
         icai_mat_over(icai_run_signal_pass(call, signal, &pass), 2 * outputs, CONTRAST_SUMS);
     icai_mat cross = icai_mat_over(sums.values + sums.rows * sums.cols, outputs, inputs);
@@ -68,6 +72,12 @@ icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_re
     scores.noise = (signal->precision == ICA_FLOAT32 ? FLT_EPSILON : DBL_EPSILON) *
                    icai_largest_magnitude(scores.cross) * icai_magnification(matrix);
     return scores;
+}
+
+void icai_fill_cache(icai_call *call, icai_signal *signal)
+{
+    icai_score(call, signal, icai_zeros(call, 1, signal->whitener.rows),
+               (icai_request){.contrast = ICAI_VARIANCE});
 }
 
 bool icai_has_converged(icai_call *call, icai_signal *signal, double residual, double noise,

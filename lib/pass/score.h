@@ -18,6 +18,9 @@ typedef struct icai_scores {
 
 icai_scores icai_score(icai_call *call, icai_signal *signal, icai_mat w, icai_request request);
 
+/* A cheap pass, after which the signal knows its weight and any cache is full. */
+void icai_fill_cache(icai_call *call, icai_signal *signal);
+
 /* Whether a residual with this noise is surely within the tolerance. If float32 is too coarse ever
  * to show that, later passes turn to double. */
 bool icai_has_converged(icai_call *call, icai_signal *signal, double residual, double noise,

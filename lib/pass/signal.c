@@ -203,6 +203,8 @@ double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_si
                        .work = pass->work,
                        .access = projection_of(signal).values ? icai_rule_access(signal->part.rule)
                                                               : ICAI_WHOLE,
+                       .batch = pass->batch,
+                       .batches = pass->batches,
                        .wants = pass->tile_step > 1 ? is_middle_tile : nullptr,
                        .copy = from_cache ? signal->cache : nullptr,
                        .copy_row_bytes = (inputs + signal->weighted) * (int64_t)sizeof(float)};
@@ -212,6 +214,7 @@ double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_si
         signal->weight = sums[0];
     signal->cached |= job.caching;
     signal->passes_before_cache--;
-    icai_scale(icai_mat_over(sums + 1, 1, pass->sums), signal->weight > 0 ? 1 / signal->weight : 0);
+    double weight = signal->weight / (double)icai_max(1, pass->batches);
+    icai_scale(icai_mat_over(sums + 1, 1, pass->sums), weight > 0 ? 1 / weight : 0);
     return sums + 1;
 }

@@ -58,9 +58,11 @@ typedef struct icai_signal_pass {
     int64_t scratch;
     int64_t work;
     int64_t tile_step; /* if above 1, it visits only the middle tile of each so many */
+    int64_t batch, batches;
 } icai_signal_pass;
 
-/* Returns the sums, over the signal's whole weight. */
+/* Returns the sums, over the signal's whole weight or a batch's even share of it. A batch may only
+ * follow a pass over them all. */
 double *icai_run_signal_pass(icai_call *call, icai_signal *signal, const icai_signal_pass *pass);
 
 /* From a tile's values to z; absent if they are z. */

@@ -214,7 +214,11 @@ bool icai_load_tile(icai_loader *loader, icai_tile *tile)
         if (!icai_fold_keeps(&rows->fold,
                              rows->stored_first + icai_stored_row(rows, tile->first + j)))
             tile->weights[j] = 0;
-    if (rows->table.weights.cols > 0 || !clean || rows->fold.count > 0 || rows->weight_factor != 1)
+    for (int64_t j = 0; icai_is_dealt(rows) && j < count; j++)
+        if (icai_is_vacant(rows, tile->first + j))
+            tile->weights[j] = 0;
+    if (rows->table.weights.cols > 0 || !clean || rows->fold.count > 0 || icai_is_dealt(rows) ||
+        rows->weight_factor != 1)
         scale_and_count_weights(tile, rows->weight_factor);
     if (!loader->room)
         patch_unused_rows(tile, tile->values, width);

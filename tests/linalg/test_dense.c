@@ -56,7 +56,7 @@ static void products(icai_call *call, generator *random, int size)
 static void long_products(icai_call *call, void *)
 {
     static const int shapes[][3] = {{400, 9, 20}, {20, 400, 9},  {9, 20, 400},
-                                    {1, 9, 400},  {70, 150, 70}, {740, 740, 740}};
+                                    {1, 9, 400},  {70, 150, 70}, {1600, 1600, 1600}};
     generator random = {2};
     for (int i = 0; i < COUNT(shapes); i++) {
         matrix a = random_normals(&random, shapes[i][0], shapes[i][1]);

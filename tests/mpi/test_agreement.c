@@ -40,6 +40,11 @@ TEST(so_do_they_when_the_starts_run_on_a_sample)
             assert_together_as_alone(plan, plan->plant(2, 20011), uneven);
 }
 
+TEST(so_do_they_when_the_search_anneals)
+{
+    assert_together_as_alone(&annealed_recipe, annealed_recipe.plant(2, 9001), uneven);
+}
+
 TEST(faults_are_left_out_and_named_across_the_shards)
 {
     FOR_RECIPES (plan) {
@@ -225,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LISTED(uneven_shards_give_the_model_of_one_process),
         LISTED(so_do_they_when_the_starts_run_on_a_sample),
+        LISTED(so_do_they_when_the_search_anneals),
         LISTED(faults_are_left_out_and_named_across_the_shards),
         LISTED(the_first_or_the_last_shard_may_be_empty),
         LISTED(each_process_may_see_one_cluster_only),

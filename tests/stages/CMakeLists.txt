@@ -5,3 +5,6 @@ endforeach()
 
 find_path(ICA_SPEECH_DIR hts1a.raw PATH_SUFFIXES share/codec2/raw)
 target_compile_definitions(test_rotation_speech PRIVATE SPEECH_DIR="${ICA_SPEECH_DIR}")
+
+# Its 130 sources take the paths that stream.agreement takes under the sanitizers.
+set_tests_properties(rotation.annealing PROPERTIES LABELS unsanitized)

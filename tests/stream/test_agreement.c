@@ -60,6 +60,11 @@ TEST(also_when_the_starts_run_on_a_sample)
     }
 }
 
+TEST(also_when_the_search_anneals)
+{
+    assert_streams_like_memory(&annealed_recipe, annealed_recipe.plant(4, 9001), NONE);
+}
+
 TEST(the_size_of_the_blocks_changes_no_bit)
 {
     const int64_t sizes[] = {1, 7, 1024, -300};
@@ -96,6 +101,7 @@ int main(void)
         LISTED(also_with_weights_masked_rows_and_dropped_rows),
         LISTED(also_with_faults_to_leave_out),
         LISTED(also_when_the_starts_run_on_a_sample),
+        LISTED(also_when_the_search_anneals),
         LISTED(the_size_of_the_blocks_changes_no_bit),
         LISTED(a_reader_of_floats_equals_a_view_of_floats),
     };

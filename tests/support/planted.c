@@ -70,6 +70,17 @@ planted mixture(uint64_t seed, int64_t rows, const char *kinds)
     return tall_mixture(seed, rows, kinds, (int64_t)strlen(kinds));
 }
 
+planted scaled_mixture(uint64_t seed, int64_t rows, const char *kinds, int64_t sharing)
+{
+    generator random = {~seed};
+    planted data = mixture(seed, rows, kinds);
+    matrix scales = mapped(scaled(random_columns(&random, rows, "U"), 0.6), exp);
+    FOR_CELLS (columns_of(data.sources, 0, sharing), row, col)
+        *at(data.sources, row, col) *= *at(scales, row, 0);
+    data.x = product(data.sources, transposed(data.mixing));
+    return data;
+}
+
 /* Labels that change after every `run` rows. */
 static matrix labels_in_turn(int64_t rows, int64_t clusters, int64_t run)
 {

@@ -30,6 +30,10 @@ matrix random_mixing(generator *random, int64_t variables, int64_t sources);
 planted mixture(uint64_t seed, int64_t rows, const char *kinds);
 planted tall_mixture(uint64_t seed, int64_t rows, const char *kinds, int64_t variables);
 
+/* A mixture whose first `sharing` sources grow and shrink together, as those of images and
+ * embeddings do. */
+planted scaled_mixture(uint64_t seed, int64_t rows, const char *kinds, int64_t sharing);
+
 /* Three Gaussian sources that differ only in their spectra, mixed into as many variables. */
 planted autoregressive(uint64_t seed, int64_t rows);
 

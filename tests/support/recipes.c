@@ -97,6 +97,13 @@ int depends_on_positions(const recipe *plan)
     return plan->rotation == ica_sobi || strstr(plan->options, "consensus");
 }
 
+static planted dependent_sources(uint64_t seed, int64_t rows)
+{
+    return scaled_mixture(seed, rows, "LLLLLLLLLLLLUU", 12);
+}
+
+const recipe annealed_recipe = {"annealed", dependent_sources, nullptr, ica_fastica, ""};
+
 int begin_recipe(const recipe *plan)
 {
     reset_options();

@@ -16,6 +16,9 @@ typedef struct recipe {
 /* Ended by a NULL name. The online rules are left out, since they depend on the rows' order. */
 extern const recipe recipes[];
 
+/* Fast ICA that anneals, given 8000 rows or more. */
+extern const recipe annealed_recipe;
+
 /* Visits each recipe, with every option at its default but for the recipe's own. */
 #define FOR_RECIPES(r) for (const recipe *(r) = recipes; begin_recipe(r); (r)++)
 int begin_recipe(const recipe *plan);

@@ -35,6 +35,7 @@ static icai_outcome find_start(icai_call *call, icai_signal *signal, icai_goal g
         call->options->restarts.integer > 1 ? 1 : START_TOLERANCE / ICAI_DEFAULT_TOLERANCE;
     goal.tolerance =
         looser * (wanted > 0 ? fmin(wanted, ICAI_DEFAULT_TOLERANCE) : ICAI_DEFAULT_TOLERANCE);
+    goal.to_noise = false;
     return icai_solve_infomax(call, signal, goal, solution);
 }
 

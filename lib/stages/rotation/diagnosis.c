@@ -54,6 +54,8 @@ void icai_store_diagnosis(icai_call *call, const icai_solution *solution, const 
     cluster->loss = icai_scalar(call, solution->loss);
     cluster->iterations = icai_scalar(call, (double)solution->iterations);
     cluster->residual = icai_scalar(call, solution->residual);
+    cluster->sampling_noise =
+        solution->sampling_noise > 0 ? icai_scalar(call, solution->sampling_noise) : ICAI_NONE;
 
     uint32_t flags = 0;
     flags |= solution->converged ? 0 : ICA_FLAG_NOT_CONVERGED;

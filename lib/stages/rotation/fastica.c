@@ -2,6 +2,7 @@
  * rotations to the same stationary points. */
 
 #include "linalg/orthogonal.h"
+#include "stages/rotation/approach.h"
 #include "stages/rotation/fixed_point.h"
 #include "stages/rotation/rotation.h"
 
@@ -108,13 +109,13 @@ static icai_outcome solve_auto(icai_call *call, icai_signal *signal, icai_goal g
                                 .rescaled = true,
                                 .gives_output_stats = icai_is_plain_logcosh(g)};
     icai_assign(solution->w, icai_orthonormal(call, solution->w));
-    bool searching = solution->phase == ICAI_SEARCHING;
-    icai_outcome outcome = searching ? icai_iterate_symmetric(call, g, signal, goal, true, solution)
-                                     : ICAI_FOUND_SOURCES;
+    bool approaching = icai_is_approaching(solution);
+    icai_outcome outcome =
+        approaching ? icai_approach(call, g, signal, goal, solution) : ICAI_FOUND_SOURCES;
     /* L-BFGS would only fit this sample's noise. */
-    if (outcome == ICAI_STILL_GAUSSIAN && goal.on_sample)
+    if (outcome != ICAI_FOUND_SOURCES && goal.on_sample)
         return outcome;
-    if (searching && !solution->converged) {
+    if (approaching && !solution->annealed && !solution->converged) {
         icai_goal rough = icai_loosened(goal, ROUGH_TOLERANCE);
         icai_minimise(call, &rotations, signal, rough, solution);
         if (solution->converged)

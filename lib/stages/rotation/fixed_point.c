@@ -45,6 +45,15 @@ static icai_mat update_of(const icai_scores *scores)
     return scores->cross;
 }
 
+bool icai_take_symmetric_step(icai_call *call, const icai_scores *scores, icai_mat w)
+{
+    icai_mat update = update_of(scores);
+    if (icai_largest_magnitude(update) < LEAST_UPDATE)
+        return false;
+    icai_assign(w, icai_orthonormal(call, icai_product(call, update, w)));
+    return true;
+}
+
 /* Outputs that look Gaussian find their sources a few at a time. Those that have are set aside, so
  * the passes narrow as the search goes on. Returns the number of steps. */
 static int64_t narrow_down(icai_call *call, icai_contrast g, icai_signal *signal, icai_goal goal,
@@ -108,10 +117,8 @@ icai_outcome icai_iterate_symmetric(icai_call *call, icai_contrast g, icai_signa
         if (solution->converged || solution->iterations >= goal.limit ||
             (stalled && (stop_on_stall || (goal.on_sample && taken >= MOST_SEARCH_STEPS))))
             return outcome;
-        icai_mat update = update_of(&scores);
-        if (icai_largest_magnitude(update) < LEAST_UPDATE)
+        if (!icai_take_symmetric_step(call, &scores, solution->w))
             return outcome;
-        icai_assign(solution->w, icai_orthonormal(call, icai_product(call, update, solution->w)));
         icai_rewind(call, mark);
         if (last && !gaussian) {
             solution->iterations++;

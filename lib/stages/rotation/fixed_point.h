@@ -4,7 +4,11 @@
 
 #include "stages/rotation/contrast.h"
 
-/* W <- orth(E[g(y) z'] - E[g'(y)] W), from an orthogonal W. If `stop_on_stall`, it stops as soon as
+/* W <- orth(E[g(y) z'] - E[g'(y)] W), for an orthogonal W, which spoils the scores. Returns false,
+ * and leaves W, if the step is all rounding. */
+bool icai_take_symmetric_step(icai_call *call, const icai_scores *scores, icai_mat w);
+
+/* Repeats that step. If `stop_on_stall`, it stops as soon as
  * the steps stall. */
 icai_outcome icai_iterate_symmetric(icai_call *call, icai_contrast g, icai_signal *signal,
                                     icai_goal goal, bool stop_on_stall, icai_solution *solution);

@@ -3,7 +3,7 @@
 #include "stages/rotation/infomax.h"
 
 #include "linalg/dense.h"
-#include "stages/rotation/fixed_point.h"
+#include "stages/rotation/approach.h"
 #include "stages/rotation/pairs.h"
 #include "stages/rotation/rotation.h"
 
@@ -79,11 +79,10 @@ icai_outcome icai_solve_infomax(icai_call *call, icai_signal *signal, icai_goal 
         score, signs_of, loss, hessian, icai_divide_by_pairs, .move = move};
     icai_outcome outcome = ICAI_FOUND_SOURCES;
     /* Far from a solution, Fast ICA's steps gain more. */
-    if (solution->phase == ICAI_SEARCHING) {
+    if (icai_is_approaching(solution)) {
         icai_goal warm_up = icai_loosened(goal, WARM_UP_NOISE / sqrt(signal->effective));
         warm_up.limit = (solution->iterations + goal.limit) / 2;
-        outcome = icai_iterate_symmetric(call, (icai_contrast){ICAI_LOGCOSH, 1}, signal, warm_up,
-                                         true, solution);
+        outcome = icai_approach(call, (icai_contrast){ICAI_LOGCOSH, 1}, signal, warm_up, solution);
         solution->outputs.current = false;
     }
     if (outcome == ICAI_FOUND_SOURCES || !goal.on_sample)

@@ -29,6 +29,14 @@ constexpr double SUFFICIENT_DECREASE = 1e-4;
 /* Wolfe's bound on the slope, at its usual value. From 0.3 to 0.99 the work is the same. */
 constexpr double WOLFE_SLOPE = 0.9;
 
+/* Of an entry of the gradient in one row: sqrt((E[g^2] - E[g y]^2) / 2) for log cosh and Gaussian
+ * outputs, and more for heavy tails. Chance takes one entry in twenty past two errors. */
+constexpr double GRADIENT_DEVIATION = 0.117;
+constexpr double GRADIENT_ERRORS = 2;
+
+/* Up to here the default tolerance costs seconds. At 192 components it took 840 steps. */
+constexpr int64_t MOST_TO_SOLVE_FULLY = 128;
+
 icai_mat icai_tails(icai_call *call, icai_mat w, const icai_scores *scores)
 {
     icai_mat tails = icai_zeros(call, 1, w.rows);
@@ -146,10 +154,21 @@ static bool try_step(icai_call *call, lbfgs *state, bool curvature)
     return false;
 }
 
+/* A residual under which the descent may end, or 0. On embeddings it would go on for hundreds of
+ * steps, after a gradient that other rows would not show. */
+static double sampling_noise_of(const icai_signal *signal, icai_goal goal,
+                                const icai_solution *solution)
+{
+    bool endless = solution->annealed && solution->w.rows > MOST_TO_SOLVE_FULLY;
+    return goal.to_noise && endless ? GRADIENT_ERRORS * GRADIENT_DEVIATION / sqrt(signal->effective)
+                                    : 0;
+}
+
 void icai_minimise(icai_call *call, const icai_objective *objective, icai_signal *signal,
                    icai_goal goal, icai_solution *solution)
 {
     int64_t n = solution->w.rows;
+    double sampling_noise = sampling_noise_of(signal, goal, solution);
     lbfgs state = {objective,
                    signal,
                    solution,
@@ -169,6 +188,10 @@ void icai_minimise(icai_call *call, const icai_objective *objective, icai_signal
         icai_keep_residuals(solution, state.here.gradient);
         solution->converged =
             icai_has_converged(call, signal, residual, state.noise, goal.tolerance);
+        if (!solution->converged && residual < sampling_noise) {
+            solution->converged = true;
+            solution->sampling_noise = sampling_noise;
+        }
         icai_report(call, solution->iterations, solution->loss, residual, goal.tolerance);
         if (solution->converged || solution->iterations >= goal.limit)
             return;

@@ -45,13 +45,16 @@ static void advance(icai_call *call, const icai_method *method, icai_signal *sig
     icai_outcome outcome = icai_run_method(call, method, signal, goal, share, solution);
     if (solution->phase == ICAI_GIVEN || solution->phase == ICAI_VERIFIED)
         return;
-    solution->phase =
-        outcome == ICAI_STILL_GAUSSIAN && goal.on_sample ? ICAI_SEARCHING : ICAI_REFINING;
+    solution->phase = outcome == ICAI_FOUND_SOURCES || !goal.on_sample ? ICAI_REFINING
+                      : outcome == ICAI_DEPENDENT                      ? ICAI_ANNEALING
+                                                                       : ICAI_SEARCHING;
     /* A caller who cuts the run short or fixes the tails wants the method alone. */
-    if (solution->phase == ICAI_SEARCHING || solution->iterations >= goal.limit ||
-        solution->tails || method->by_spectra)
+    if (solution->phase != ICAI_REFINING || solution->iterations >= goal.limit || solution->tails ||
+        method->by_spectra)
         return;
-    if (!icai_correct_by_skew(call, method, signal, goal, solution))
+    /* Over a hundred outputs that share a scale have no independent turn, and trying is dear. */
+    if ((solution->shared_scale && solution->sampling_noise > 0) ||
+        !icai_correct_by_skew(call, method, signal, goal, solution))
         solution->phase = ICAI_VERIFIED;
     icai_rewind(call, mark);
 }
@@ -115,7 +118,8 @@ static double solve_samples(icai_call *call, const icai_method *method, const ic
         !sample_signal(call, signal, &coarse))
         return share;
     double noise = SAMPLE_NOISE / sqrt(coarse.effective);
-    icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, .on_sample = true};
+    icai_goal rough = {fmax(goal.tolerance, noise), goal.limit / 2, .on_sample = true,
+                       .to_noise = goal.to_noise};
     double own = solve_samples(call, method, &coarse, rough, share / 2, solution);
     icai_prepare_signal(call, &coarse, is_nearly_solved(solution));
     if (whiten_sample(call, &coarse))
@@ -189,9 +193,8 @@ static icai_solution best_of_starts(icai_call *call, const icai_method *method, 
     icai_solution *runs = ICAI_NEW(call, icai_solution, starts);
     for (int64_t i = 0; i < starts; i++)
         runs[i] = icai_new_solution(call, signal->whitener.rows);
-    /* One pass fills the cache that the starts share. */
     icai_prepare_signal(call, signal, false);
-    icai_score(call, signal, icai_row(runs->w, 0), (icai_request){.contrast = ICAI_VARIANCE});
+    icai_fill_cache(call, signal);
     icai_tasks tasks = icai_starts_on(signal, starts, share);
     tasks.run = run_start;
     tasks.job = &(restarting){method, signal, goal, share / (double)starts, runs};
@@ -209,7 +212,8 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
                                 icai_mat start, int64_t limit, double share, double observations)
 {
     int64_t starts = start.values ? 1 : call->options->restarts.integer;
-    icai_goal goal = {icai_real_or(&call->options->tol, method->tolerance), .limit = limit};
+    icai_goal goal = {icai_real_or(&call->options->tol, method->tolerance), .limit = limit,
+                      .to_noise = call->options->tol.automatic};
     icai_solution solution = icai_new_solution(call, signal.whitener.rows);
     icai_mat stability = starts > 1 ? icai_zeros(call, 1, solution.w.rows) : ICAI_NONE;
     icai_mat gaussian_like = icai_zeros(call, 1, solution.w.rows);

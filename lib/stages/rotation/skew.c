@@ -27,9 +27,10 @@ constexpr double DEPENDENCE_LEFT = 0.25;
  * it makes no difference; at 0.2, one in 20 fits to dependent sources no longer converges. */
 constexpr double STRAY_COVARIANCE = 0.02;
 
-/* Of 54 mixtures of 0/1 sources, 3 steps miss 6, and 10 or more miss none. Where no rotation
- * helps, 90 can double a fit's work. */
-enum { MOST_STEPS = 30 };
+/* Of 54 mixtures of 0/1 sources, 3 steps miss 6, and 10 or more miss none. Past those, the steps go
+ * on only while each leaves under this share of the dependence; on EEG none does. */
+enum { FEWEST_STEPS = 10, MOST_STEPS = 30 };
+constexpr double STALLED = 0.97;
 
 /* With fewer rows for each light output, a rotation fits their noise and nothing can refute it.
  * At 25 rows each, the check solves only one more mixture in six; a bound of 90 loses one in 54. */
@@ -99,7 +100,11 @@ static void maximise_skewness(icai_call *call, icai_signal *signal, light_output
                       SLIGHT_DEPENDENCE / 2, icai_identity(call, skews.cols));
         icai_assign(outputs->light,
                     icai_orthonormal(call, icai_product(call, update, outputs->light)));
+        double before = outputs->dependence;
         take_third_moments(call, signal, outputs);
+        if (step + 1 >= FEWEST_STEPS && outputs->dependence > SLIGHT_DEPENDENCE &&
+            outputs->dependence > STALLED * before)
+            return;
         quiet = outputs->dependence < QUIET_DEPENDENCE ? quiet + 1 : 0;
     }
 }

@@ -53,6 +53,7 @@ icai_outcome icai_run_method(icai_call *call, const icai_method *method, icai_si
     icai_mark mark = icai_here(call);
     icai_begin_run(call, share);
     solution->outputs.current = solution->converged = false;
+    solution->sampling_noise = 0;
     icai_outcome outcome = method->solve(call, signal, goal, solution);
     icai_rewind(call, mark);
     return outcome;

@@ -20,6 +20,8 @@ typedef struct icai_goal {
     double tolerance;
     int64_t limit;  /* on the solution's iterations, those already taken included */
     bool on_sample; /* a larger sample, or all the rows, will follow */
+    bool to_noise;  /* the caller gave no tolerance, so a long descent may end in the sampling noise
+                     */
 } icai_goal;
 
 static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
@@ -31,17 +33,19 @@ static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
 /* How far the search has got. Methods read the phase, and only search.c changes it:
  *
  *     UNSTARTED -> SEARCHING <-> REFINING -> VERIFIED        or GIVEN throughout
+ *                      '-> ANNEALING -'
  */
 typedef enum icai_phase {
     ICAI_UNSTARTED, /* `w` holds nothing */
     ICAI_SEARCHING, /* `w` is random, or many of its outputs still look Gaussian */
+    ICAI_ANNEALING, /* a sample's outputs were dependent, so the search goes on in more rows */
     ICAI_REFINING,  /* `w` is near an optimum, which the third moments may yet refute */
     ICAI_VERIFIED,  /* they have not, and more rows will not change that */
     ICAI_GIVEN      /* `w` began as the caller's, who wants the method alone */
 } icai_phase;
 
 /* What one run of a method has seen. */
-typedef enum icai_outcome { ICAI_FOUND_SOURCES, ICAI_STILL_GAUSSIAN } icai_outcome;
+typedef enum icai_outcome { ICAI_FOUND_SOURCES, ICAI_STILL_GAUSSIAN, ICAI_DEPENDENT } icai_outcome;
 
 /* Means over the rows for each output, at variance 1. */
 typedef struct icai_output_stats {
@@ -59,7 +63,10 @@ typedef struct icai_solution {
     double residual;
     icai_mat residuals; /* for each output; all 0 if the method does not tell them apart */
     bool converged;
-    int tails; /* the sign of kurtosis that the method needs of every source, or 0 */
+    bool shared_scale; /* the outputs grow and shrink together, under any rotation */
+    bool annealed;
+    double sampling_noise; /* of the residual, if that is what ended the descent; else 0 */
+    int tails;             /* the sign of kurtosis that the method needs of every source, or 0 */
     icai_output_stats outputs;
     icai_mat gaussian_like; /* once the search has ended: see gaussian.h */
     icai_mat stability;     /* absent after a single start */

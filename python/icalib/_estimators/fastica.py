@@ -53,7 +53,9 @@ class FastICA(Rotation):
         2000 by default.
     tol : float, optional
         A bound on the gradient over all the rows, 1e-5 by default. It is stricter than the same
-        number in scikit-learn, which bounds the square of the last step.
+        number in scikit-learn, which bounds the square of the last step. By default, a fit of over
+        128 dependent components, as of embeddings, ends within the gradient's sampling noise; the
+        model then has the array "sampling_noise".
     w_init : array-like of shape (n_components, n_components), optional
         The starting rotation of the white components.
     whiten_solver : {"svd", "eigh"}
