@@ -15,9 +15,9 @@ static const struct flag {
     {ICA_FLAG_FEW_ROWS, "few_rows",
      .text = "There are too few rows for this many components, so they may only fit noise."},
     {ICA_FLAG_GAUSSIAN, "gaussian",
-     "Two or more components cannot be told from Gaussian noise, so how they are split among "
-     "themselves is arbitrary. If the rows are in time order, SOBI can separate those that differ "
-     "in their spectra.",
+     "Two or more components are too near to Gaussian noise for this many independent rows, so how "
+     "they are split among themselves is unreliable. If the rows are in time order, SOBI can "
+     "separate those that differ in their spectra.",
      .components = "gaussian_like"},
     {ICA_FLAG_DOMINANT_ROW, "dominant_row",
      "A few distant rows hold most of the variance in some direction, and were kept; if they are "

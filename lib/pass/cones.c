@@ -9,14 +9,19 @@
 constexpr int64_t CONES_EACH_AXIS = 2;
 constexpr int64_t SPARE_CONES = 4;
 
+/* Sources that are all peaks coincide often, and their sums reach furthest, so they come first.
+ * Pairs take rare^2 / 2 cones, and triples the rest. This many serve 16 such sources. */
+constexpr int64_t MOST_SUMS = 512;
+
 static bool is_in_cone(icai_mat row, icai_mat axis, double radius)
 {
     return icai_square(icai_dot(row, axis)) > ICAI_CONE * icai_dot(row, row) - radius * radius;
 }
 
-icai_cones icai_group_in_cones(icai_call *call, icai_mat z, double radius)
+icai_cones icai_group_in_cones(icai_call *call, icai_mat z, double radius, int64_t rare)
 {
-    int64_t most = icai_min(z.rows, CONES_EACH_AXIS * z.cols + SPARE_CONES), count = 0;
+    int64_t shared = icai_min(2 * rare * rare, MOST_SUMS), count = 0;
+    int64_t most = icai_min(z.rows, CONES_EACH_AXIS * z.cols + SPARE_CONES + shared);
     icai_cones cones = {icai_zeros(call, most, z.cols), ICAI_NEW(call, int64_t, most),
                         ICAI_NEW(call, int64_t, most), ICAI_NEW(call, double, most),
                         .of_row = ICAI_NEW(call, int64_t, z.rows)};

@@ -13,8 +13,9 @@ typedef struct icai_cones {
     int64_t strays;    /* how many those are */
 } icai_cones;
 
-/* The cones are those of a fence with this radius. */
-icai_cones icai_group_in_cones(icai_call *call, icai_mat z, double radius);
+/* The cones are those of a fence with this radius. `rare` is the number of dimensions that only
+ * the distant rows have. */
+icai_cones icai_group_in_cones(icai_call *call, icai_mat z, double radius, int64_t rare);
 
 /* The distance of a row from the line through a direction. */
 double icai_distance_from_line(icai_mat row, icai_mat direction);

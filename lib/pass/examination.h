@@ -22,7 +22,12 @@ constexpr double ICAI_ORDINARY_REACH = 4;
 /* Enough that a share of them is more than chance. */
 constexpr double ICAI_MANY_ROWS = 30;
 
-typedef enum icai_verdict { ICAI_SOUND, ICAI_DOUBTFUL, ICAI_FAULTY } icai_verdict;
+typedef enum icai_verdict {
+    ICAI_SOUND,
+    ICAI_DOUBTFUL, /* a fit without them may clear them */
+    ICAI_UNTOLD,   /* they look like a fault and like a source, and would to that fit too */
+    ICAI_FAULTY
+} icai_verdict;
 
 typedef struct icai_examination {
     icai_bulk_frame bulk;
@@ -40,6 +45,7 @@ typedef struct icai_examination {
     bool *filled;  /* for each row of that sample */
     bool *suspect; /* the same */
     bool *proven;  /* the same: nothing sound has such a shape */
+    bool untold;   /* some have that verdict */
 } icai_examination;
 
 /* Samples the distant rows; false if there are none. Without a gap, those past ICAI_FAR are taken.

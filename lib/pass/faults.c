@@ -88,7 +88,7 @@ icai_finding icai_examine_rows(icai_call *call, icai_column_stats *stats, icai_s
         return (icai_finding){};
     }
     exam.ordinary = icai_ordinary_rows(call, &exam.bulk, exam.radius);
-    exam.cones = icai_group_in_cones(call, exam.z, exam.radius);
+    exam.cones = icai_group_in_cones(call, exam.z, exam.radius, exam.ordinary.off_span.rows);
     exam.filled = ICAI_NEW(call, bool, exam.z.rows);
     exam.suspect = ICAI_NEW(call, bool, exam.z.rows);
     exam.proven = ICAI_NEW(call, bool, exam.z.rows);
@@ -106,7 +106,7 @@ icai_finding icai_examine_rows(icai_call *call, icai_column_stats *stats, icai_s
                                                                                              &exam);
     found.verdict = verdict_on(call, &exam);
     if (found.verdict == ICAI_SOUND ? !icai_merits_refit(call, &exam)
-                                    : icai_dominate(call, &exam, exam.proven))
+                                    : exam.untold || icai_dominate(call, &exam, exam.proven))
         found.distant = (icai_outsiders){};
     if (found.verdict != ICAI_SOUND)
         found.suspects = outsiders(call, &exam, fence_around_sound_rows(call, &exam),

@@ -14,26 +14,45 @@ icai_column_stats *icai_stats_inside(icai_call *call, const icai_column_stats *a
     return stats;
 }
 
-icai_column_stats *icai_stats_within(icai_call *call, icai_column_stats *all,
-                                     const icai_fence *fence)
+bool icai_leaves_out_a_few(icai_call *call, icai_column_stats *all, const icai_fence *fence)
 {
-    if (!fence || fence->center.cols > icai_width(&all->rows) ||
-        icai_is(&call->options->outliers, "keep"))
-        return all;
     const icai_shells *shells = icai_count_shells(call, &all->rows, fence);
     double outside = 0;
     for (int64_t s = 0; s < ICAI_SHELLS; s++)
         outside += shells->rows[s];
-    return outside > 0 && outside <= ICAI_MOST_DISTANT * (double)all->used
-               ? icai_stats_inside(call, all, fence)
-               : all;
+    return outside > 0 && outside <= ICAI_MOST_DISTANT * (double)all->used;
 }
 
-icai_suspects icai_name_rows(icai_call *call, icai_column_stats *stats, icai_outsiders which)
+icai_column_stats *icai_stats_within(icai_call *call, icai_column_stats *all,
+                                     const icai_fence *fence)
+{
+    bool applies = fence && fence->center.cols <= icai_width(&all->rows) &&
+                   !icai_is(&call->options->outliers, "keep");
+    return applies && icai_leaves_out_a_few(call, all, fence) ? icai_stats_inside(call, all, fence)
+                                                              : all;
+}
+
+static icai_suspects name_rows(icai_call *call, icai_column_stats *stats, icai_outsiders which)
 {
     icai_mat stretches = icai_stretches_outside(call, &stats->rows, which.fence, which.most);
     return stretches.rows > 0 ? (icai_suspects){.stretches = stretches, .columns = which.columns}
                               : (icai_suspects){};
+}
+
+icai_column_stats *icai_set_aside(icai_call *call, icai_column_stats *stats, icai_outsiders which,
+                                  bool may_leave_out)
+{
+    icai_suspects suspects = name_rows(call, stats, which);
+    if (suspects.stretches.rows == 0)
+        return stats;
+    if (!may_leave_out || stats->rows.fence || icai_is(&call->options->outliers, "keep")) {
+        stats->dominant = suspects;
+        return stats;
+    }
+    icai_column_stats *kept = icai_stats_inside(call, stats, which.fence);
+    suspects.count = kept->outliers.count;
+    kept->outliers = suspects;
+    return kept;
 }
 
 icai_column_stats *icai_reexamine(icai_call *call, icai_column_stats *stats,
@@ -44,20 +63,10 @@ icai_column_stats *icai_reexamine(icai_call *call, icai_column_stats *stats,
     stats->examined = true;
     icai_finding found = icai_examine_any_width(call, stats, structure);
     stats->distant = found.distant;
-    if (found.verdict == ICAI_SOUND)
-        return stats;
-    icai_suspects suspects = icai_name_rows(call, stats, found.suspects);
-    if (suspects.stretches.rows == 0)
-        return stats;
-    if (found.verdict == ICAI_DOUBTFUL || !may_leave_out || stats->rows.fence ||
-        icai_is(&call->options->outliers, "keep")) {
-        stats->dominant = suspects;
-        return stats;
-    }
-    icai_column_stats *kept = icai_stats_inside(call, stats, found.suspects.fence);
-    suspects.count = kept->outliers.count;
-    kept->outliers = suspects;
-    return kept;
+    return found.verdict == ICAI_SOUND
+               ? stats
+               : icai_set_aside(call, stats, found.suspects,
+                                may_leave_out && found.verdict == ICAI_FAULTY);
 }
 
 static void require_variance(icai_call *call, const icai_column_stats *stats)

@@ -18,7 +18,13 @@ icai_column_stats *icai_screened_stats(icai_call *call, icai_rows rows, icai_det
 icai_column_stats *icai_stats_inside(icai_call *call, const icai_column_stats *all,
                                      const icai_fence *fence);
 
-icai_suspects icai_name_rows(icai_call *call, icai_column_stats *stats, icai_outsiders which);
+/* Whether some of the rows are outside a fence, but no more than can be faults. */
+bool icai_leaves_out_a_few(icai_call *call, icai_column_stats *all, const icai_fence *fence);
+
+/* Returns the statistics without these rows. If they may not be left out, or others have been
+ * already, it returns `stats`, and names them there as dominant. */
+icai_column_stats *icai_set_aside(icai_call *call, icai_column_stats *stats, icai_outsiders which,
+                                  bool may_leave_out);
 
 /* The statistics of the rows that a model's fence keeps. They are `all` itself if it keeps every
  * row, cannot read these columns, or leaves out so many that they must be other data. */

@@ -151,17 +151,20 @@ static icai_verdict judge_cone(icai_call *call, const icai_examination *exam, in
     const icai_cones *cones = &exam->cones;
     bool few = cones->members[cone] <= LONE_ROWS, pop = is_pop(call, exam, cone);
     bool isolated = is_isolated(call, exam, cone);
-    if (shape.thick || exam->filled[cones->furthest[cone]] || (pop && shape.flat) ||
-        (isolated && (few ? cones->reach[cone] >= ICAI_FAR : pop)))
+    if (shape.thick || exam->filled[cones->furthest[cone]] ||
+        (isolated && few && cones->reach[cone] >= ICAI_FAR))
         return ICAI_FAULTY;
     if (few && cones->reach[cone] < ICAI_ORDINARY_REACH * exam->unit && !pop)
         return ICAI_SOUND;
     icai_mat axis = white_axis(call, exam, cone);
-    bool follows = !(shape.flat && isolated) && icai_tail_follows(call, &exam->ordinary, axis);
-    if (!(pop && isolated) &&
-        (follows || (fits && (shape.off_span || icai_is_independent(call, &exam->ordinary, axis)))))
-        return ICAI_SOUND;
-    return shape.flat && isolated && !shape.off_span ? ICAI_FAULTY : ICAI_DOUBTFUL;
+    bool apart = shape.flat && isolated;
+    bool follows = !apart && icai_tail_follows(call, &exam->ordinary, axis);
+    bool source =
+        follows || (fits && (shape.off_span || icai_is_independent(call, &exam->ordinary, axis)));
+    /* A source can lie near one sensor too. */
+    if (pop && (shape.flat || isolated))
+        return follows || few ? ICAI_DOUBTFUL : source ? ICAI_UNTOLD : ICAI_FAULTY;
+    return source ? ICAI_SOUND : apart && !shape.off_span ? ICAI_FAULTY : ICAI_DOUBTFUL;
 }
 
 /* Cones with more rows come first. Each new dimension has room for one source, and in the ordinary
@@ -215,6 +218,7 @@ void icai_suspect_all_but_sources(icai_call *call, icai_examination *exam)
                            : exam->cones.strays >= FEW_ROWS ? ICAI_FAULTY
                                                             : ICAI_DOUBTFUL;
         exam->suspect[j] |= own != ICAI_SOUND;
+        exam->untold |= own == ICAI_UNTOLD;
         exam->proven[j] =
             own == ICAI_FAULTY && (exam->bulk.whole || is_far_in_most_columns(exam, j));
     }

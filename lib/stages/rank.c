@@ -12,14 +12,31 @@ constexpr double DEFAULT_RANK_TOL = 1e-6;
  * rotations' tolerance. */
 constexpr double WHITE_ENOUGH = 1e-10;
 
+/* A column's mean fourth power; Laplace's is 6. */
+constexpr double HEAVY_FOURTH = 10;
+
+/* The tolerance then stays 225 roundings above what an eigenvalue can show. */
+constexpr double LEAST_SHARE = 0.05;
+
+/* A few peaks that every column shares can hold nearly all the variance, and would hide real
+ * directions under the default tolerance. So that goes by about the share which they leave. */
+static double share_without_peaks(const icai_column_stats *stats)
+{
+    double least_fourth = INFINITY;
+    for (int64_t col = 0; col < stats->variables; col++)
+        if (stats->deviations.values[col] > 0)
+            least_fourth = fmin(least_fourth, stats->fourths.values[col]);
+    return fmax(LEAST_SHARE, fmin(1, HEAVY_FOURTH / least_fourth));
+}
+
 /* In place. */
 static icai_eigen cut_rank(icai_call *call, const icai_column_stats *stats, icai_eigen eigen)
 {
     const icai_setting *rank_tol = &call->options->rank_tol;
     /* x's own largest eigenvalue is at least 1, and a remainder is judged beside x. */
     double largest = fmax(1, ICAI_AT(eigen.values, 0, 0));
-    double floor =
-        largest * fmax(icai_square(icai_real_or(rank_tol, DEFAULT_RANK_TOL)), 8 * DBL_EPSILON);
+    double tolerance = icai_real_or(rank_tol, DEFAULT_RANK_TOL * sqrt(share_without_peaks(stats)));
+    double floor = largest * fmax(icai_square(tolerance), 8 * DBL_EPSILON);
     icai_mat noise = icai_zeros(call, 1, stats->variables);
     int64_t rank = 0;
     for (int64_t k = 0; k < eigen.values.cols; k++) {

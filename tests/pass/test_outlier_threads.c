@@ -95,15 +95,84 @@ TEST(a_fault_that_only_the_outputs_show_is_left_out_too)
     assert_separates(model, data);
 }
 
-TEST(a_mild_step_is_kept_and_named)
+TEST(a_mild_step_is_named_by_whitening_and_left_out_by_a_rotation)
 {
-    matrix x = mixture(4, ROWS, "LLLL").x, mask = fill_rows(copy_of(x), 100, 50, 0);
+    planted data = mixture(4, ROWS, "LLLL");
+    matrix x = copy_of(data.x), mask = fill_rows(copy_of(x), 100, 50, 0);
     for (int row = 100; row < 150; row++)
         *at(x, row, 1) += 60;
-    const ica_model *model = fast_ica(x);
+    const ica_model *model = project(ica_whiten, data_of(x, NONE, NONE));
     assert_names(model, ICA_FLAG_DOMINANT_ROW, mask);
     assert_matrix_near(array_of(model, 0, "dominant_columns"), rows_of(identity(4), 1, 1), 0);
     assert_near(value_of(model, 0, "rows"), ROWS, 0);
+
+    model = fast_ica(x);
+    assert_flags(model, ICA_FLAG_OUTLIERS);
+    assert_near(sum_of(rows_of(named_rows(model, ICA_FLAG_OUTLIERS, ROWS), 100, 50)), 50, 0);
+    assert_at_most(value_of(model, 0, "outliers"), 55);
+    assert_matrix_near(array_of(model, 0, "outlier_columns"), rows_of(identity(4), 1, 1), 0);
+    assert_separates(model, data);
+}
+
+/* It leaves no gap in the distances, and the first rows are only 20 deviations out. */
+TEST(a_pop_that_fades_costs_no_source)
+{
+    for (int seed = 0; seed < 4; seed++) {
+        describe("seed %d", seed);
+        planted data = mixture(seed, 2 * ROWS, "LLLLUUUU");
+        matrix x = copy_of(data.x);
+        double size = 20 * *at(deviation_of(x, NONE), 0, seed);
+        for (int row = 0; row < 200; row++)
+            *at(x, 900 + row, seed) += size * exp(-row / 40.0);
+        const ica_model *model = fast_ica(x);
+        assert_flags(model, ICA_FLAG_OUTLIERS);
+        assert_matrix_near(array_of(model, 0, "outlier_columns"), rows_of(identity(8), seed, 1), 0);
+        assert_separates(model, data);
+    }
+}
+
+TEST(a_sparse_source_beside_one_sensor_loses_no_row)
+{
+    for (int seed = 0; seed < 6; seed++) {
+        describe("seed %d", seed);
+        generator random = {seed};
+        planted data = mixture(seed, 2 * ROWS, "LLULU");
+        for (int row = 0; row < 2 * ROWS; row++)
+            *at(data.sources, row, 0) *= row % 1000 < 80 ? 10 : 0.01;
+        data.x =
+            product(data.sources, plus(identity(5), scaled(random_normals(&random, 5, 5), 0.05)));
+        const ica_model *model = fast_ica(data.x);
+        assert_near(value_of(model, 0, "outliers"), 0, 0);
+        assert_separates(model, data);
+    }
+}
+
+/* Their sums take more directions than there are columns. */
+TEST(rare_events_that_coincide_are_no_burst)
+{
+    for (int seed = 0; seed < 4; seed++) {
+        describe("seed %d", seed);
+        generator random = {seed};
+        planted data = mixture(seed, 4 * ROWS, "UUUUUUUU");
+        FOR_CELLS (data.sources, row, col)
+            *at(data.sources, row, col) = *at(data.sources, row, col) > 1.63;
+        data.x = product(data.sources, random_normals(&random, 8, 8));
+        const ica_model *model = fast_ica(data.x);
+        assert_flags(model, 0);
+        assert_separates(model, data);
+    }
+}
+
+TEST(a_huge_spike_hides_no_direction)
+{
+    planted data = mixture(1, ROWS, "LLU");
+    assign(rows_of(columns_of(data.sources, 0, 1), 500, 15),
+           scaled(rows_of(columns_of(data.sources, 0, 1), 500, 15), 3000));
+    generator random = {1};
+    matrix gains = identity(3);
+    *at(gains, 2, 2) = 1e-4;
+    data.x = product(product(data.sources, gains), random_rotation(&random, 3));
+    assert_separates(fast_ica(data.x), data);
 }
 
 static planted spiky_mixture(uint64_t seed)
@@ -231,7 +300,11 @@ int main(void)
         LISTED(keeping_them_fits_every_row_and_names_them),
         LISTED(bursts_and_pops_cost_no_source),
         LISTED(a_fault_that_only_the_outputs_show_is_left_out_too),
-        LISTED(a_mild_step_is_kept_and_named),
+        LISTED(a_mild_step_is_named_by_whitening_and_left_out_by_a_rotation),
+        LISTED(a_pop_that_fades_costs_no_source),
+        LISTED(a_sparse_source_beside_one_sensor_loses_no_row),
+        LISTED(rare_events_that_coincide_are_no_burst),
+        LISTED(a_huge_spike_hides_no_direction),
         LISTED(the_peaks_of_sources_stay_even_beside_faults),
         LISTED(blinks_are_not_faults),
         LISTED(rare_dummies_distant_clusters_and_large_rows_are_structure),

@@ -116,6 +116,29 @@ TEST(slow_and_narrow_band_noise_is_gaussian_too)
     }
 }
 
+/* Lognormal sources that fade by 0.98 a row have only some tens of independent rows. */
+TEST(among_slow_sources_the_flag_follows_the_real_error)
+{
+    int right = 0, wrong = 0;
+    for (int seed = 0; seed < 16; seed++) {
+        describe("seed %d", seed);
+        generator random = {seed};
+        matrix noise = random_normals(&random, 1500 + 500 * seed, 8);
+        FOR_CELLS (noise, row, col)
+            *at(noise, row, col) += row > 0 ? 0.98 * *at(noise, row - 1, col) : 0;
+        matrix sources = mapped(scaled(zscores(noise, NONE), 0.6), exp);
+        matrix x = product(sources, random_mixing(&random, 8, 8));
+        const ica_model *model = fast_ica(x);
+        double match = worst_match(sources_of(model, 0, x, NONE), sources);
+        right += match > 0.95;
+        wrong += match < 0.87;
+        if (match > 0.95 || match < 0.87)
+            assert_flags(model, match < 0.87 ? ICA_FLAG_GAUSSIAN : 0);
+    }
+    assert_at_least(right, 3);
+    assert_at_least(wrong, 3);
+}
+
 TEST(slow_waves_are_not_noise)
 {
     generator random = {1};
@@ -237,6 +260,7 @@ int main(void)
         LISTED(two_gaussian_sources_are_named_and_one_is_harmless),
         LISTED(all_gaussian_sources_are_flagged_at_any_size),
         LISTED(slow_and_narrow_band_noise_is_gaussian_too),
+        LISTED(among_slow_sources_the_flag_follows_the_real_error),
         LISTED(slow_waves_are_not_noise),
         LISTED(the_components_that_have_not_settled_are_named),
         LISTED(one_row_that_makes_a_direction_is_flagged),

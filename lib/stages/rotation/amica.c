@@ -110,8 +110,8 @@ static void store_model(icai_call *call, const fitted *all, int64_t h, const ica
     solution.outputs.current = false;
     icai_update_output_stats(call, own, &solution);
     double observations = all->job->stats->observations * local->moments->size;
-    solution.gaussian_like = icai_gaussian_like(call, own, icai_unit_rows(call, solution.w),
-                                                solution.outputs.logcosh, observations);
+    solution.gaussian_like =
+        icai_undetermined(call, &all->job->method, own, &solution, observations);
     icai_arrangement sorted =
         icai_store_rotation(call, all->job, local, own->whitener, &solution, cluster);
 

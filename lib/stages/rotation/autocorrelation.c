@@ -104,6 +104,12 @@ icai_mat icai_bound_inflation(icai_call *call, icai_signal *signal, icai_mat w)
     return inflation;
 }
 
+/* It is 1 / (1 - correlation) for two first-order autoregressions, and this allows twice that. */
+double icai_pair_inflation(icai_mat bounds, int64_t i, int64_t j)
+{
+    return fmax(1, 2 * sqrt(bounds.values[i] * bounds.values[j]) / INFLATION_ALLOWANCE);
+}
+
 /* For one output, with weights w and h = y tanh y - QUADRATIC_PART y^2. */
 typedef struct binned {
     double weight[BINS]; /* w */

@@ -8,6 +8,9 @@
 /* From a few tiles: a generous bound for each row of `w`, or 1 if it shows no autocorrelation. */
 icai_mat icai_bound_inflation(icai_call *call, icai_signal *signal, icai_mat w);
 
+/* From those bounds: the likely inflation of a mean of two outputs' product. */
+double icai_pair_inflation(icai_mat bounds, int64_t i, int64_t j);
+
 /* Replaces the bounds of the marked outputs by measurements. */
 void icai_measure_inflation(icai_call *call, icai_signal *signal, icai_mat w, icai_mat marks,
                             icai_mat inflation);

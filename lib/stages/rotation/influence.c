@@ -8,11 +8,16 @@
 
 /* The relative gain between two outputs is the product of each one's share in the other. Unlike a
  * correlation, it ignores how much of their variance the peaks held. It is 1 for the same source,
- * and this after a turn of 23 degrees. */
-constexpr double SAME_OUTPUT = 0.85;
+ * and this after a turn of 27 degrees. */
+constexpr double SAME_OUTPUT = 0.8;
 
-/* Relative gains overlook a leak that goes only one way, so they cannot clear a doubt. */
+/* Beside heavy tails a gain is noisy, so an output with this correlation has not moved either. */
 constexpr double SAME_CORRELATION = 0.93;
+
+/* Relative gains overlook a leak that goes only one way. Without a source's peaks, leaks were under
+ * 0.01, and the second number times the outputs over the rows. */
+constexpr double SLIGHT_LEAK = 0.02;
+constexpr double LEAK_BY_CHANCE = 3;
 
 /* An output that keeps less of its variance was all peaks, but for what leaks in from the others.
  */
@@ -51,6 +56,23 @@ static bool peak_together(icai_call *call, icai_mat unmixing, const icai_column_
     return false;
 }
 
+/* The largest share of a fitted output's variance that is owed to the ordinary rows of sources
+ * other than its own. `in_white` has those outputs on these rows. Any marked sources count as one.
+ */
+static double largest_leak(icai_call *call, icai_mat in_white, icai_mat correlations,
+                           icai_mat marks)
+{
+    icai_mat deviations = icai_row_lengths(call, in_white);
+    double largest = 0;
+    for (int64_t i = 0; i < in_white.rows; i++) {
+        icai_mat own = icai_col(correlations, i);
+        icai_mat marked = icai_scale_rows_cols(call, ICAI_NONE, own, marks);
+        double kept = fmax(icai_largest_magnitude(own), marks.values ? icai_length(marked) : 0);
+        largest = fmax(largest, icai_square(deviations.values[i]) * (1 - kept * kept));
+    }
+    return largest;
+}
+
 icai_influence icai_influence_of_distant_rows(icai_call *call, const icai_method *method,
                                               const icai_cluster *fitted,
                                               const icai_column_stats *all, icai_column_stats *near)
@@ -59,7 +81,7 @@ icai_influence icai_influence_of_distant_rows(icai_call *call, const icai_method
     icai_mat earlier = icai_scale_rows_cols(call, ICAI_NONE, fitted->unmixing, near->deviations);
     icai_mat whitener = icai_whitened(call, &local, earlier, LEAST_VARIANCE);
     if (whitener.rows == 0)
-        return ICAI_UNTOLD;
+        return ICAI_AMONG_NOISE;
     icai_signal signal =
         icai_signal_of(local.part, local.moments->mean, local.scale, whitener, near->effective);
     icai_prepare_signal(call, &signal, true);
@@ -74,24 +96,29 @@ icai_influence icai_influence_of_distant_rows(icai_call *call, const icai_method
 
     icai_mat later =
         icai_scale_rows_cols(call, ICAI_NONE, icai_product(call, w, whitener), near->scale);
-    if (icai_sum(gaussian) < 2 && peak_together(call, later, all))
-        return ICAI_MOVED;
     icai_mat in_later = icai_product(call, later, fitted->mixing);
     icai_mat in_white =
         icai_product_t(call, icai_covariance_with(call, local.moments, earlier), whitener);
     icai_mat in_earlier =
         icai_solve(call, icai_product_t(call, w, w), icai_product_t(call, w, in_white));
     icai_mat correlations = icai_product_t(call, w, icai_unit_rows(call, in_white));
-    bool arbitrary = icai_sum(gaussian) >= 2, untold = arbitrary;
+    bool arbitrary = icai_sum(gaussian) >= 2;
+    if (icai_sum(gaussian) == 0 && peak_together(call, later, all))
+        return ICAI_MOVED;
+    int64_t moved = 0;
     for (int64_t n = 0; n < w.rows; n++) {
-        if ((arbitrary && gaussian.values[n] > 0) ||
-            icai_largest_magnitude(icai_row(correlations, n)) >= SAME_CORRELATION)
-            continue;
         icai_mat gains =
             icai_scale_rows_cols(call, ICAI_NONE, icai_row(in_later, n), icai_row(in_earlier, n));
-        if (icai_largest_magnitude(gains) < SAME_OUTPUT)
-            return ICAI_MOVED;
-        untold = true;
+        moved += !(arbitrary && gaussian.values[n] > 0) &&
+                 icai_largest_magnitude(gains) < SAME_OUTPUT &&
+                 icai_largest_magnitude(icai_row(correlations, n)) < SAME_CORRELATION;
     }
-    return untold ? ICAI_UNTOLD : ICAI_UNMOVED;
+    /* One output alone may only have lost its own peaks. */
+    if (moved >= 2)
+        return ICAI_MOVED;
+    double leak = largest_leak(call, in_white, correlations, arbitrary ? gaussian : ICAI_NONE);
+    return moved > 0 || leak > SLIGHT_LEAK + LEAK_BY_CHANCE * (double)w.rows / near->effective
+               ? ICAI_LEAKING
+           : arbitrary ? ICAI_AMONG_NOISE
+                       : ICAI_UNMOVED;
 }

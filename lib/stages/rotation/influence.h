@@ -8,8 +8,10 @@
 
 typedef enum icai_influence {
     ICAI_UNMOVED,
-    ICAI_MOVED,
-    ICAI_UNTOLD /* none is seen to move, but some cannot be matched without those rows */
+    ICAI_AMONG_NOISE, /* none moves, but some are Gaussian without those rows, and could not show it
+                       */
+    ICAI_LEAKING,     /* none moves, but one holds a part of another */
+    ICAI_MOVED
 } icai_influence;
 
 /* Solves again from the fitted components, on the rows of `near` alone. */

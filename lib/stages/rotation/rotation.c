@@ -11,6 +11,7 @@
 #include "stages/rotation/diagnosis.h"
 #include "stages/rotation/finish.h"
 #include "stages/rotation/influence.h"
+#include "stages/rotation/pops.h"
 #include "stages/rotation/pursuit.h"
 #include "stages/rotation/search.h"
 #include "stages/rotation/stable_order.h"
@@ -183,22 +184,30 @@ icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica
     return job;
 }
 
-/* Solving without the distant rows settles what their shape left in doubt. */
-static void weigh_distant_rows(icai_call *call, const icai_rotating *job)
+/* Solving without some distant rows settles what their shape left in doubt. Returns new statistics
+ * if it leaves them out: only a pop is plain enough for that. */
+static icai_column_stats *weigh_kept_rows(icai_call *call, const icai_rotating *job)
 {
     icai_column_stats *stats = job->stats;
     const icai_cluster *cluster = job->draft->clusters;
-    if (!stats->distant.fence || job->draft->cluster_count > 1 ||
-        (icai_flags(cluster) & ICA_FLAG_NOT_CONVERGED))
-        return;
+    icai_pops pops = icai_find_pops(call, cluster, stats);
+    if (pops.rest) {
+        icai_influence influence =
+            icai_influence_of_distant_rows(call, &job->method, cluster, stats, pops.rest);
+        if (influence != ICAI_UNMOVED)
+            return icai_set_aside(call, stats, pops.rows, influence > ICAI_AMONG_NOISE);
+    }
+    if (!stats->distant.fence || (icai_flags(cluster) & ICA_FLAG_NOT_CONVERGED))
+        return stats;
     icai_mark mark = icai_here(call);
     icai_influence influence = icai_influence_of_distant_rows(
         call, &job->method, cluster, stats, icai_stats_inside(call, stats, stats->distant.fence));
     icai_rewind(call, mark);
-    if (influence == ICAI_UNMOVED)
+    if (influence <= ICAI_AMONG_NOISE && !pops.rest)
         stats->dominant = (icai_suspects){};
     if (influence == ICAI_MOVED && !stats->dominant.stretches.values)
-        stats->dominant = icai_name_rows(call, stats, stats->distant);
+        icai_set_aside(call, stats, stats->distant, false);
+    return stats;
 }
 
 bool icai_restart_without_faults(icai_call *call, icai_rotating *job)
@@ -208,10 +217,10 @@ bool icai_restart_without_faults(icai_call *call, icai_rotating *job)
     if (!before->suspicious || structure_of(job->base) != ICAI_SOURCES)
         return false;
     job->stats = icai_reexamine(call, before, ICAI_SOURCES, true);
-    if (job->stats == before) {
-        weigh_distant_rows(call, job);
+    if (job->stats == before && job->draft->cluster_count == 1)
+        job->stats = weigh_kept_rows(call, job);
+    if (job->stats == before)
         return false;
-    }
     draft_base(call, job);
     return true;
 }

@@ -229,8 +229,7 @@ icai_solution icai_solve_signal(icai_call *call, const icai_method *method, icai
         icai_solve_once(call, method, &signal, goal, share, &solution);
     }
     icai_update_output_stats(call, &signal, &solution);
-    icai_assign(gaussian_like, icai_gaussian_like(call, &signal, icai_unit_rows(call, solution.w),
-                                                  solution.outputs.logcosh, observations));
+    icai_assign(gaussian_like, icai_undetermined(call, method, &signal, &solution, observations));
     icai_rewind(call, mark);
     solution.gaussian_like = gaussian_like;
     solution.stability = stability;

@@ -4,6 +4,7 @@
 #include "stages/rotation/skew.h"
 
 #include "linalg/orthogonal.h"
+#include "stages/rotation/autocorrelation.h"
 
 #include <math.h>
 
@@ -116,11 +117,13 @@ static bool are_independent(icai_call *call, icai_signal *signal, icai_mat w)
     icai_scores scores =
         icai_score(call, signal, w, (icai_request){ICAI_KURTOSIS, .curvature = true});
     const double *fourth = scores.fourth.values;
+    icai_mat inflation = icai_bound_inflation(call, signal, w);
     double found = 0, chance = 0, pairs = (double)(w.rows * (w.rows - 1)) / 2;
     for (int64_t i = 0; i < w.rows; i++)
         for (int64_t j = 0; j < i; j++) {
             found += icai_square(ICAI_AT(scores.curvature, i, j) / 3 - 1);
-            chance += (fourth[i] - 1) * (fourth[j] - 1) / signal->effective;
+            chance += (fourth[i] - 1) * (fourth[j] - 1) / signal->effective *
+                      icai_pair_inflation(inflation, i, j);
         }
     /* For independent outputs found / chance is a chi-square over its degrees, 1 +- sqrt(2 /
      * pairs). Sets of 2 to 16 independent 0/1 sources exceed this bound at most 4 times in 1000. */

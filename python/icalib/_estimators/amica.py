@@ -129,5 +129,5 @@ class AMICA(Rotation, Clustered):  # type: ignore[misc]
 
     @fitted
     def gaussian_like_(self) -> Any:
-        """Which components cannot be told from a Gaussian."""
+        """Which components are too near to a Gaussian for the rows to fix them."""
         return self._one_or_all([each.astype(bool) for each in self._each_flat("gaussian_like")])

@@ -38,7 +38,7 @@ class Rotation(Unclustered):
 
     @fitted
     def gaussian_like_(self) -> NDArray[np.bool_]:
-        """Which components cannot be told from a Gaussian."""
+        """Which components are too near to a Gaussian for the rows to fix them."""
         return self._model["gaussian_like"].ravel().astype(bool)
 
     @fitted

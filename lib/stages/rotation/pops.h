@@ -1,0 +1,15 @@
+/* A fault in a single column, such as an electrode's pop, may be too near, or fade too smoothly,
+ * for the screening to see. But it takes an output, and then no other output uses that column. */
+#ifndef ICAI_POPS_H
+#define ICAI_POPS_H
+
+#include "stages/components.h"
+
+typedef struct icai_pops {
+    icai_outsiders rows;     /* the peaks of such outputs */
+    icai_column_stats *rest; /* of the other rows; NULL if there are no such outputs */
+} icai_pops;
+
+icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_column_stats *all);
+
+#endif
