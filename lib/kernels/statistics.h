@@ -80,14 +80,25 @@ INLINE double run_sum(const vec parts[RUN])
     return lane_sum(parts[0] + parts[1] + (parts[2] + parts[3]));
 }
 
+/* Values of a size that it would bring to 1 have squares 260 decades inside a double's range. */
+INLINE bool is_moderate(double scale)
+{
+    return scale > 1e-20 && scale < 1e20;
+}
+
 INLINE void column_powers(bool tails, const vec *x, double middle, double scale, const vec *weights,
                           int64_t vectors, icai_power_sums *sums)
 {
+    /* Scaling the sums spares a third of the products, if the squares are safe without it. */
+    bool late = !tails && is_moderate(scale);
     vec first[RUN] = {0}, second[RUN] = {0}, third[RUN] = {0}, fourth[RUN] = {0}, size[RUN] = {0};
     for (int64_t at = 0; at < vectors; at += RUN) {
         UNROLL
         for (int v = 0; v < RUN; v++) {
-            vec r = (x[at + v] - middle) * scale, weighted = weights[at + v] * r;
+            vec r = x[at + v] - middle;
+            if (!late)
+                r *= scale;
+            vec weighted = weights[at + v] * r;
             first[v] += weighted;
             second[v] += weighted * r;
             third[v] += weighted * r * r;
@@ -95,8 +106,8 @@ INLINE void column_powers(bool tails, const vec *x, double middle, double scale,
             size[v] += magnitude(weighted);
         }
     }
-    sums->first += run_sum(first);
-    sums->second += run_sum(second);
+    sums->first += run_sum(first) * (late ? scale : 1);
+    sums->second += run_sum(second) * (late ? scale * scale : 1);
     if (tails) {
         sums->third += run_sum(third);
         sums->fourth += run_sum(fourth);
@@ -118,36 +129,63 @@ static void powers(const double *in, int64_t cols, icai_frame frame, const doubl
     }
 }
 
-static void squares(const double *in, int64_t cols, icai_frame frame, const double *factors,
-                    int64_t rows, double *r, double *cost, icai_lookahead *ahead)
+/* Which multiplications are left to the end of each row's sum, since all the columns share them. */
+typedef enum sharing { NOTHING, FACTOR, FACTOR_AND_SCALE } sharing;
+
+INLINE void squares_sharing(sharing shared, bool storing, const column *in, int64_t cols,
+                            icai_frame frame, const double *factors, int64_t rows, column *r,
+                            vec *costs, icai_lookahead *ahead)
 {
     enum { WIDTH = 2 * RUN };
     icai_lookahead own = *ahead;
+    double common = entry_or(factors, 0, 1) *
+                    (shared == FACTOR_AND_SCALE ? icai_square(entry_or(frame.scale, 0, 1)) : 1);
     for (int64_t at = 0; at < rows / LANES; at += WIDTH) {
-        vec sum[WIDTH], *costs = (vec *)cost + at;
-        UNROLL
-        for (int v = 0; v < WIDTH; v++)
-            sum[v] = costs[v];
+        vec sum[WIDTH] = {0};
         for (int64_t i = 0; i < cols; i++) {
             double middle = entry_or(frame.center, i, 0), scale = entry_or(frame.scale, i, 1);
             double factor = entry_or(factors, i, 1);
+            const vec *from = &in[i][at];
+            vec *to = storing ? &r[i][at] : nullptr;
             look_ahead(&own);
             UNROLL
             for (int v = 0; v < WIDTH; v++) {
-                vec deviation = (((const column *)in)[i][at + v] - middle) * scale;
-                if (factor == 1)
-                    sum[v] += deviation * deviation;
-                else
-                    sum[v] += factor * deviation * deviation;
-                if (r)
-                    ((column *)r)[i][at + v] = deviation;
+                vec deviation = from[v] - middle;
+                if (shared != FACTOR_AND_SCALE)
+                    deviation *= scale;
+                sum[v] += (shared == NOTHING ? factor : 1) * deviation * deviation;
+                if (storing)
+                    to[v] = deviation;
             }
         }
         UNROLL
         for (int v = 0; v < WIDTH; v++)
-            costs[v] = sum[v];
+            costs[at + v] += (shared == NOTHING ? 1 : common) * sum[v];
     }
     *ahead = own;
+}
+
+INLINE bool are_equal(const double *values, int64_t count)
+{
+    return !values || memcmp(values, values + 1, (size_t)(count - 1) * sizeof *values) == 0;
+}
+
+static void squares(const double *in, int64_t cols, icai_frame frame, const double *factors,
+                    int64_t rows, double *r, double *cost, icai_lookahead *ahead)
+{
+    const column *x = (const column *)in;
+    vec *costs = (vec *)cost;
+    if (cols == 0)
+        return;
+    if (!are_equal(factors, cols))
+        squares_sharing(NOTHING, r, x, cols, frame, factors, rows, (column *)r, costs, ahead);
+    else if (r)
+        squares_sharing(FACTOR, true, x, cols, frame, factors, rows, (column *)r, costs, ahead);
+    else if (!are_equal(frame.scale, cols) || !is_moderate(entry_or(frame.scale, 0, 1)))
+        squares_sharing(FACTOR, false, x, cols, frame, factors, rows, nullptr, costs, ahead);
+    else
+        squares_sharing(FACTOR_AND_SCALE, false, x, cols, frame, factors, rows, nullptr, costs,
+                        ahead);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef ICAI_GATE_SUMS_H
 #define ICAI_GATE_SUMS_H
 
-#include "pass/pass.h"
+#include "pass/rule.h"
 
 /* Weighted means over the rows, beside memberships u. A matrix has a row for each cluster. */
 typedef struct icai_gate_stats {
@@ -26,5 +26,19 @@ void icai_add_gate_sums(const icai_tile *tile, icai_mat v, icai_frame frame, con
                         double *scratch, double *sums);
 
 icai_gate_stats icai_gate_stats_from(icai_call *call, icai_mat v, double *sums, double weight);
+
+/* Memberships that stay fixed while a gate is fitted to them. The first pass keeps them for the
+ * rest, if memory allows. */
+typedef struct icai_gate_target {
+    icai_rows *rows;
+    const icai_rule *rule;
+    icai_frame frame;
+    double *cache;
+    bool cached;
+} icai_gate_target;
+
+icai_gate_target icai_new_gate_target(icai_call *call, icai_rows *rows, const icai_rule *rule,
+                                      icai_frame frame);
+icai_gate_stats icai_measure_gate(icai_call *call, icai_gate_target *target, icai_mat v);
 
 #endif

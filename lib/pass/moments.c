@@ -158,21 +158,31 @@ static int64_t covariance_scratch(const icai_moment_spec *spec)
     return spec->covariance ? 2 * (spec->scale.cols + 1) : 0;
 }
 
-static void add_cluster(const measuring *job, const icai_tile *tile, icai_panel panel, int64_t c,
-                        double *weights)
+static icai_frame frame_of(const measuring *job, int64_t c)
+{
+    return (icai_frame){icai_row(job->centers, c).values, job->spec->scale.values};
+}
+
+static void add_variances(const measuring *job, const icai_tile *tile, const double *weights)
 {
     int64_t width = job->spec->scale.cols;
-    icai_frame frame = {icai_row(job->centers, c).values, job->spec->scale.values};
-    double *sums = tile->sums + moments_at(job, c);
-    if (!job->spec->covariance) {
-        add_powers(tile, panel, width, frame, weights, sums);
-        return;
+    ICAI_EACH_PANEL (panel, tile, 0, width)
+        for (int64_t c = 0; c < job->clusters; c++)
+            add_powers(tile, panel, width, frame_of(job, c), ICAI_COLUMN(weights, c),
+                       tile->sums + moments_at(job, c));
+}
+
+static void add_covariances(const measuring *job, const icai_tile *tile, double *weights)
+{
+    int64_t width = job->spec->scale.cols;
+    for (int64_t c = 0; c < job->clusters; c++) {
+        /* Once clusters have parted, most rows weigh nothing in each. */
+        icai_tile own = *tile;
+        own.weights = ICAI_COLUMN(weights, c);
+        icai_pack_tile(&own, width, ICAI_COLUMN(tile->scratch, width + 1));
+        icai_add_moments(&own, own.values, width, frame_of(job, c), own.weights, true,
+                         tile->scratch, tile->sums + moments_at(job, c));
     }
-    /* Once clusters have parted, most rows weigh nothing in each. */
-    icai_tile own = *tile;
-    own.weights = weights;
-    icai_pack_tile(&own, width, ICAI_COLUMN(tile->scratch, width + 1));
-    icai_add_moments(&own, own.values, width, frame, own.weights, true, tile->scratch, sums);
 }
 
 static bool measure_tile(const void *shared, const icai_tile *tile)
@@ -192,9 +202,10 @@ static bool measure_tile(const void *shared, const icai_tile *tile)
         icai_add_gate_sums(tile, gate, (icai_frame){spec->center.values, spec->scale.values},
                            tile_u.memberships, ICAI_COLUMN(tile_u.weights, job->clusters),
                            tile->sums + moments_at(job, job->clusters));
-    ICAI_EACH_PANEL (panel, tile, 0, spec->scale.cols)
-        for (int64_t c = 0; c < job->clusters; c++)
-            add_cluster(job, tile, panel, c, ICAI_COLUMN(tile_u.weights, c));
+    if (spec->covariance)
+        add_covariances(job, tile, tile_u.weights);
+    else
+        add_variances(job, tile, tile_u.weights);
     ica_matrix record = icai_view_of(job->partition->record);
     return !record.data ||
            tile->kernels->store(tile_u.memberships, &record, tile->first, tile->count);

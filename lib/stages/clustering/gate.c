@@ -2,6 +2,7 @@
 
 #include "core/ranks.h"
 #include "linalg/dense.h"
+#include "linalg/history.h"
 
 #include <math.h>
 
@@ -14,8 +15,10 @@ constexpr double INTERCEPT_PRECISION = 1e-3;
  * reach better optima at 0.1 than at 0.02 or 0.5. */
 constexpr double FIRST_RIDGE = 0.1;
 
-/* A gate is fitted once a step promises less than this log posterior. */
+/* A gate is fitted once a step promises less than this log posterior, or on many rows less than the
+ * second for each. A standard error in one slope is worth 0.5. */
 constexpr double LEAST_GAIN = 1e-3;
+constexpr double LEAST_GAIN_EACH_ROW = 1e-7;
 
 /* Where the clusters part perfectly each step adds about 1 to the logits, which end under 30. */
 enum { MOST_STEPS = 100 };
@@ -44,31 +47,78 @@ static icai_gate_step first_gate(icai_call *call, const icai_column_stats *stats
     return step;
 }
 
-/* Each cluster steps by itself. Adding one vector to all changes nothing, so together they would
- * overshoot by count / (count - 1). */
-static icai_gate_step newton_step(icai_call *call, const icai_gate_stats *gate, double rows)
+/* The log posterior of a gate near where it was measured. */
+typedef struct posterior {
+    double value;
+    icai_mat gradient;
+    icai_mat precisions; /* of the priors */
+    icai_mat halves;     /* each cluster's inverse Cholesky factor of its own curvature, stacked */
+} posterior;
+
+static icai_mat half_of(const posterior *at, int64_t cluster)
+{
+    return icai_row_range(at->halves, cluster * at->halves.cols, at->halves.cols);
+}
+
+static posterior posterior_at(icai_call *call, const icai_gate_stats *gate, double rows)
 {
     int64_t width = gate->v.cols;
-    double damping = 1 - 1 / (double)gate->v.rows;
     icai_mat precisions = icai_filled(call, 1, width, SLOPE_PRECISION);
     precisions.values[width - 1] = INTERCEPT_PRECISION;
     icai_mat pulls = icai_scale_rows_cols(call, ICAI_NONE, gate->v, precisions);
-    icai_gate_step step = {icai_copy(call, gate->v),
-                           .evidence = rows * gate->log_likelihood - icai_dot(pulls, gate->v) / 2};
+    posterior at = {rows * gate->log_likelihood - icai_dot(pulls, gate->v) / 2,
+                    icai_plus(call, icai_scaled(call, gate->gradient, rows), -1, pulls), precisions,
+                    icai_zeros(call, gate->v.rows * width, width)};
     for (int64_t c = 0; c < gate->v.rows; c++) {
         icai_mat hessian = icai_scaled(
             call, icai_mat_over(icai_row(gate->curvature, c).values, width, width), rows);
         icai_add(icai_diagonal(hessian), 1, precisions);
-        icai_mat half = icai_inverse_cholesky(call, hessian);
-        icai_mat gradient = icai_plus(call, icai_scaled(call, icai_row(gate->gradient, c), rows),
-                                      -1, icai_row(pulls, c));
-        icai_mat white = icai_product_t(call, gradient, half);
-        icai_add(icai_row(step.v, c), damping, icai_product(call, white, half));
-        step.gain += damping * icai_dot(white, white) / 2;
-        for (int64_t i = 0; i < width; i++) {
-            double prior = i + 1 < width ? sqrt(SLOPE_PRECISION) : 1;
+        icai_assign(half_of(&at, c), icai_inverse_cholesky(call, hessian));
+    }
+    return at;
+}
+
+/* Adding one vector to every cluster's changes nothing. Only the prior sees it, and is best where
+ * the mean is 0. */
+static icai_mat centered(icai_mat v)
+{
+    for (int64_t i = 0; i < v.cols; i++) {
+        double mean = icai_sum(icai_col(v, i)) / (double)v.rows;
+        for (int64_t c = 0; c < v.rows; c++)
+            ICAI_AT(v, c, i) -= mean;
+    }
+    return v;
+}
+
+/* Each cluster steps by itself, so together they would overshoot by the reciprocal of this. */
+static double damping_for(int64_t clusters)
+{
+    return 1 - 1 / (double)clusters;
+}
+
+static icai_mat over_curvature(icai_call *call, const void *at, icai_mat gradient)
+{
+    icai_mat step = icai_zeros(call, gradient.rows, gradient.cols);
+    for (int64_t c = 0; c < step.rows; c++)
+        icai_add(icai_row(step, c), damping_for(step.rows),
+                 icai_product(call, icai_product_t(call, icai_row(gradient, c), half_of(at, c)),
+                              half_of(at, c)));
+    return centered(step);
+}
+
+static icai_gate_step newton_step(icai_call *call, const icai_gate_stats *gate, double rows)
+{
+    posterior at = posterior_at(call, gate, rows);
+    icai_mat change = over_curvature(call, &at, at.gradient);
+    icai_gate_step step = {icai_plus(call, gate->v, 1, change), icai_dot(change, at.gradient) / 2,
+                           .evidence = at.value};
+    double damping = damping_for(gate->v.rows);
+    for (int64_t c = 0; c < gate->v.rows; c++) {
+        icai_mat half = half_of(&at, c);
+        for (int64_t i = 0; i < half.cols; i++) {
+            double prior = i + 1 < half.cols ? sqrt(SLOPE_PRECISION) : 1;
             step.evidence += damping * log(ICAI_AT(half, i, i) * prior);
-            step.freedom += damping * (1 - precisions.values[i] *
+            step.freedom += damping * (1 - at.precisions.values[i] *
                                                icai_dot(icai_col(half, i), icai_col(half, i)));
         }
     }
@@ -83,34 +133,45 @@ icai_gate_step icai_step_gate(icai_call *call, const icai_column_stats *stats,
     icai_gate_step step = clusters->gate.measured
                               ? newton_step(call, &clusters->gate, clusters->rows)
                               : first_gate(call, stats, clusters);
-    /* Only the prior sees that common vector, and it is least at a mean of 0. */
-    for (int64_t i = 0; i < step.v.cols; i++) {
-        double mean = icai_sum(icai_col(step.v, i)) / (double)step.v.rows;
-        for (int64_t c = 0; c < step.v.rows; c++)
-            ICAI_AT(step.v, c, i) -= mean;
-    }
-    icai_agree(call, step.v.values, step.v.rows * step.v.cols);
+    icai_agree(call, centered(step.v).values, step.v.rows * step.v.cols);
     return step;
 }
 
+/* Steps by each cluster's own curvature creep where two share a border that the others are far
+ * from. L-BFGS learns those ties, and takes a third of the passes or fewer. */
 static void refine(icai_call *call, const icai_column_stats *stats, icai_rows *rows,
                    const icai_rule *rule, icai_clusters *clusters)
 {
-    icai_moment_spec spec = {stats->standardized.mean, .scale = stats->scale};
-    for (int taken = 0; taken < MOST_STEPS; taken++) {
-        icai_mark mark = icai_here(call);
-        icai_gate_step step = icai_step_gate(call, stats, clusters);
-        bool done = taken > 0 && step.gain < LEAST_GAIN;
-        if (!done) {
-            icai_gate_stats measured =
-                icai_measure_clusters(call, rows, &spec, &(icai_partition){rule, .gate = step.v})
-                    .gate;
-            icai_copy_gate_stats(&clusters->gate, &measured);
+    icai_mark outer = icai_here(call);
+    icai_gate_stats *best = &clusters->gate;
+    icai_gate_target target = icai_new_gate_target(
+        call, rows, rule, (icai_frame){stats->standardized.mean.values, stats->scale.values});
+    icai_gate_stats trial =
+        icai_measure_gate(call, &target, icai_step_gate(call, stats, clusters).v);
+    icai_copy_gate_stats(best, &trial);
+    icai_history past = icai_new_history(call, best->v.rows, best->v.cols);
+    double least_gain = fmax(LEAST_GAIN, LEAST_GAIN_EACH_ROW * clusters->rows), length = 1;
+    icai_mark mark = icai_here(call);
+    for (int taken = 1; taken < MOST_STEPS; taken++, icai_rewind(call, mark)) {
+        posterior here = posterior_at(call, best, clusters->rows);
+        icai_mat step = icai_descent_direction(
+            call, &past, (icai_preconditioner){over_curvature, &here, 1, 1}, here.gradient);
+        icai_agree(call, step.values, step.rows * step.cols);
+        if (-icai_dot(step, here.gradient) / 2 < least_gain)
+            break;
+        icai_scale(step, -length);
+        trial = icai_measure_gate(call, &target, icai_plus(call, best->v, 1, step));
+        posterior there = posterior_at(call, &trial, clusters->rows);
+        /* Far along a failed step the curvature is another, and would mislead the next. */
+        if (!(there.value >= here.value)) {
+            length /= 4;
+            continue;
         }
-        icai_rewind(call, mark);
-        if (done)
-            return;
+        length = fmin(1, 2 * length);
+        icai_remember(&past, step, icai_plus(call, here.gradient, -1, there.gradient));
+        icai_copy_gate_stats(best, &trial);
     }
+    icai_rewind(call, outer);
 }
 
 void icai_fit_gate(icai_call *call, icai_column_stats *stats, icai_start_sample *sample,

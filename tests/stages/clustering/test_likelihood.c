@@ -68,6 +68,33 @@ TEST(every_objective_gets_a_logistic_gate_with_a_gaussian_prior)
     }
 }
 
+/* Groups in a row share borders in pairs, where each cluster's own Newton steps creep. */
+TEST(the_gate_reaches_its_optimum_among_many_clusters_with_or_without_memory)
+{
+    enum { ROWS = 1200, GROUPS = 6 };
+    generator random = {5};
+    matrix x = random_normals(&random, ROWS, 2), y = scaled(random_normals(&random, ROWS, 1), 0.1);
+    matrix labels = zeros(ROWS, GROUPS);
+    for (int64_t row = 0; row < ROWS; row++) {
+        int64_t group = row % GROUPS;
+        *at(labels, row, group) = 1;
+        *at(x, row, 0) += 4 * (double)group;
+        *at(y, row, 0) += 5 * (double)group + (group % 2 ? 1 : -1) * *at(x, row, 1);
+    }
+    const ica_model *models[2];
+    for (int i = 0; i < 2; i++) {
+        set_options(i ? "memory_limit=0" : "objective=residual");
+        set_matrix("initial_memberships", labels);
+        models[i] = project(ica_local_rpca, data_of(x, y, NONE));
+    }
+    assert_same_model(models[1], models[0]);
+    matrix misses = minus(memberships_of(models[0], x, y), memberships_of(models[0], x, NONE));
+    matrix pulls = product(transposed(misses), zscores(x, NONE));
+    for (int c = 0; c < GROUPS; c++)
+        assert_matrix_near(rows_of(pulls, c, 1),
+                           scaled(array_of(models[0], c, "gate_slopes"), -0.1), 0.1);
+}
+
 TEST(rare_dummies_do_no_harm_to_the_gate)
 {
     planted data = two_distant_regimes(4, 4000);
@@ -255,6 +282,7 @@ int main(void)
         LISTED(a_parameter_of_the_paper_selects_its_objective),
         LISTED(memberships_are_the_posterior_of_a_mixture_of_regressions),
         LISTED(every_objective_gets_a_logistic_gate_with_a_gaussian_prior),
+        LISTED(the_gate_reaches_its_optimum_among_many_clusters_with_or_without_memory),
         LISTED(rare_dummies_do_no_harm_to_the_gate),
         LISTED(a_cluster_of_far_smaller_values_keeps_its_slopes),
         LISTED(plain_groups_are_found_from_every_seed),
