@@ -35,8 +35,7 @@ constexpr double LEAST_VARIANCE = 1e-13;
 /* Its square, times that of any whitener, is finite. */
 constexpr double FURTHEST = 1e100;
 
-/* The same rows whatever the seed, so that every fit to the same data leaves out the same ones. */
-static icai_mat sample_of(icai_call *call, const icai_column_stats *stats)
+icai_mat icai_sample_to_examine(icai_call *call, const icai_column_stats *stats)
 {
     icai_rows rows = stats->rows;
     rows.seed = 0;
@@ -142,7 +141,7 @@ static ellipsoid concentrate(icai_call *call, icai_mat r, icai_mat dense, icai_m
 
 icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
 {
-    icai_mat sample = sample_of(call, stats);
+    icai_mat sample = icai_sample_to_examine(call, stats);
     int64_t width = sample.cols, most = icai_min(MOST_COLUMNS, sample.rows / ROWS_EACH_COLUMN);
     icai_bulk_frame bulk = {icai_zeros(call, 1, width), icai_zeros(call, 1, width),
                             .whole = width <= most};

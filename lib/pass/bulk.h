@@ -14,6 +14,10 @@ typedef struct icai_bulk_frame {
     icai_mat sample; /* some of the rows, in their order, whether near or far */
 } icai_bulk_frame;
 
+/* Some of the rows that count, in their order. They are the same whatever the seed, so that every
+ * fit to the same data leaves out the same ones. */
+icai_mat icai_sample_to_examine(icai_call *call, const icai_column_stats *stats);
+
 /* The whitener has no rows if too few rows count. */
 icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats);
 

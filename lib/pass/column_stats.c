@@ -127,6 +127,7 @@ typedef struct one_column {
 typedef struct column_sums {
     double used;
     double dropped;
+    double still;            /* tiles in which the first columns stand still */
     double fractional;       /* tiles with a weight that is not a whole number */
     icai_power_sums weights; /* first: the sum of their squares; magnitude is unused */
     double weight;
@@ -175,6 +176,20 @@ static bool has_fractional_weight(const icai_rows *rows, const icai_tile *tile)
     return false;
 }
 
+/* Whether two rows that count, half a strip apart, are equal in all these columns. */
+static bool stands_still(const icai_tile *tile, icai_panel panel)
+{
+    constexpr int64_t apart = ICAI_STRIP / 2;
+    for (int64_t j = 0; j + apart < tile->count; j += apart) {
+        const double *value = panel.values + j, *end = ICAI_COLUMN(value, panel.count);
+        while (value < end && value[0] == value[apart])
+            value += ICAI_TILE;
+        if (value == end && tile->weights[j] > 0 && tile->weights[j + apart] > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool sum_tile(const void *shared, const icai_tile *tile)
 {
     const stats_job *job = shared;
@@ -191,13 +206,15 @@ static bool sum_tile(const void *shared, const icai_tile *tile)
                     &sums->weights);
     sums->fractional += sums->fractional == 0 && has_fractional_weight(job->rows, tile);
     one_column *own = (one_column *)tile->column_sums;
-    ICAI_EACH_PANEL (panel, tile, tile->first_col, tile->end_col)
+    ICAI_EACH_PANEL (panel, tile, tile->first_col, tile->end_col) {
+        sums->still += panel.first == 0 && stands_still(tile, panel);
         for (int64_t col = panel.first; col < panel.first + panel.count; col++, own++) {
             const double *values = ICAI_COLUMN(panel.values, col - panel.first);
             kernels->powers(values, 1, icai_frame_from(frame, col), tile->weights, tile->rows, true,
                             &own->powers);
             note_digits(values, tile->rows, type_of(job->rows, col), &own->digits);
         }
+    }
     /* Centring in place spares the cache a second tile. */
     if (job->covariance)
         icai_add_moments(tile, tile->values, width, frame, tile->weights, true, tile->values,
@@ -402,6 +419,7 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
     bool counts = call->options->frequency_weights.integer;
     stats->observations = counts ? stats->weight : stats->effective;
     stats->repeated = counts || !sums->fractional ? stats->weight : stats->effective;
+    stats->stands_still = sums->still > 0;
     describe_columns(call, &job, sums, stats);
     if (root)
         stats->standardized.root = root_of(call, stats, sums->weight);

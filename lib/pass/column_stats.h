@@ -52,6 +52,7 @@ typedef struct icai_column_stats {
     icai_mat rounding;  /* the noise that this has added, in deviations */
     icai_mat fourths;   /* the mean fourth power of each standardized column */
 
+    bool stands_still;      /* some stretch of rows may be all equal */
     bool suspicious;        /* a few rows may hold most of some column's variance */
     bool examined;          /* they have been looked for: see screening.h */
     icai_suspects outliers; /* left out */

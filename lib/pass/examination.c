@@ -45,7 +45,8 @@ const icai_fence *icai_fence_at(icai_call *call, const icai_bulk_frame *bulk, do
                                             icai_scaled(call, bulk->scale, 1 / radius));
     return icai_new_fence(call, bulk->center, factors,
                           spared_axes.rows > 0 ? icai_product(call, spared_axes, factors)
-                                               : icai_zeros(call, 0, factors.cols));
+                                               : icai_zeros(call, 0, factors.cols),
+                          ICAI_NONE);
 }
 
 bool icai_find_distant_rows(icai_call *call, icai_column_stats *stats, icai_examination *exam)

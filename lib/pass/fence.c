@@ -2,13 +2,15 @@
 
 #include "linalg/dense.h"
 
+#include <math.h>
+
 /* Directions to project on at once. It keeps their columns small enough for the stack, so that
  * loading a tile needs no scratch. */
 enum { BLOCK = 6 };
 
 static bool reads_column(const icai_fence *fence, int64_t col)
 {
-    return icai_largest_magnitude(icai_col(fence->factors, col)) != 0 ||
+    return fence->points.rows > 0 || icai_largest_magnitude(icai_col(fence->factors, col)) != 0 ||
            icai_largest_magnitude(icai_col(fence->spared, col)) != 0;
 }
 
@@ -21,7 +23,7 @@ static void add_compact_form(icai_call *call, icai_fence *fence)
     icai_fence *compact = ICAI_NEW(call, icai_fence, 1);
     *compact = (icai_fence){icai_cols_in_order(call, fence->center, reads, count),
                             icai_cols_in_order(call, fence->factors, reads, count),
-                            icai_cols_in_order(call, fence->spared, reads, count),
+                            icai_cols_in_order(call, fence->spared, reads, count), fence->points,
                             .offsets = fence->offsets};
     fence->reads = reads;
     fence->read_count = count;
@@ -29,12 +31,12 @@ static void add_compact_form(icai_call *call, icai_fence *fence)
 }
 
 const icai_fence *icai_new_fence(icai_call *call, icai_mat center, icai_mat factors,
-                                 icai_mat spared)
+                                 icai_mat spared, icai_mat points)
 {
     icai_fence *fence = ICAI_NEW(call, icai_fence, 1);
     *fence =
         (icai_fence){icai_copy(call, center), icai_copy(call, factors), icai_copy(call, spared),
-                     .offsets = icai_product_t(call, center, factors)};
+                     points, .offsets = icai_product_t(call, center, factors)};
     if (spared.rows > 0)
         fence->offsets =
             icai_side_by_side(call, fence->offsets, icai_product_t(call, center, spared));
@@ -63,4 +65,11 @@ void icai_fence_distances(const icai_fence *fence, const icai_kernels *kernels,
             if (icai_square(along[j] - offset) > ICAI_CONE * distances[j] - 1)
                 distances[j] = 0;
     }
+    for (int64_t i = 0; i < fence->points.rows; i++)
+        for (int64_t j = 0; j < rows; j++) {
+            int64_t col = 0;
+            while (col < width && values[col * ICAI_TILE + j] == ICAI_AT(fence->points, i, col))
+                col++;
+            distances[j] = col == width ? INFINITY : distances[j];
+        }
 }

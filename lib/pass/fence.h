@@ -8,11 +8,13 @@
 
 /* With r = row - center, a row's squared distance is d = |factors r|^2. It is outside the fence if
  * d > 1, unless it lies in the cone about some row g of `spared`: (g r)^2 > ICAI_CONE d - 1.
+ * A row that equals one of the `points` is outside too.
  * The fence reads as many leading columns as `center` has. All matrices are without gaps. */
 typedef struct icai_fence {
     icai_mat center;
     icai_mat factors;
     icai_mat spared;
+    icai_mat points;
     icai_mat offsets; /* of the centre, along the factors and then the spared directions */
 
     /* Of many columns, few have any effect. The compact fence takes just those. */
@@ -26,7 +28,7 @@ typedef struct icai_fence {
 constexpr double ICAI_CONE = 0.998;
 
 const icai_fence *icai_new_fence(icai_call *call, icai_mat center, icai_mat factors,
-                                 icai_mat spared);
+                                 icai_mat spared, icai_mat points);
 
 /* Fills one column with each row's d, but with 0 for a spared row. A d that overflows may be NaN.
  */

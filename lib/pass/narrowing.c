@@ -20,7 +20,7 @@ static void widen(icai_call *call, icai_outsiders *rows, const int64_t *columns,
         return;
     rows->fence = icai_new_fence(call, widened(call, fence->center, columns, width),
                                  widened(call, fence->factors, columns, width),
-                                 widened(call, fence->spared, columns, width));
+                                 widened(call, fence->spared, columns, width), ICAI_NONE);
     rows->columns = widened(call, rows->columns, columns, width);
 }
 

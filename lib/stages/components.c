@@ -42,6 +42,7 @@ void icai_store_row_counts(icai_call *call, ica_model *draft, const icai_column_
     draft->fence_center = fence ? fence->center : ICAI_NONE;
     draft->fence_factors = fence ? fence->factors : ICAI_NONE;
     draft->fence_spared = fence && fence->spared.rows > 0 ? fence->spared : ICAI_NONE;
+    draft->fence_points = fence ? fence->points : ICAI_NONE;
     uint32_t flags = (fence ? ICA_FLAG_OUTLIERS : 0) |
                      (stats->dominant.stretches.values ? ICA_FLAG_DOMINANT_ROW : 0);
     for (icai_cluster *own = draft->clusters; own < draft->clusters + draft->cluster_count; own++)

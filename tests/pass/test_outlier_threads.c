@@ -163,6 +163,38 @@ TEST(rare_events_that_coincide_are_no_burst)
     }
 }
 
+TEST(flat_stretches_among_the_other_rows_are_left_out)
+{
+    static const rotation_fn rotations[] = {ica_fastica, ica_infomax, ica_jade};
+    for (int seed = 0; seed < 6; seed++) {
+        describe("seed %d", seed);
+        planted data = mixture(seed, 3 * ROWS, seed % 2 ? "LLL" : "LULU");
+        matrix x = copy_of(data.x), mask = fill_rows(x, 1000, 300 + 400 * seed, 2);
+        assign(rows_of(x, 5000, 200), plus(zeros(200, x.cols), rows_of(data.x, 5000, 1)));
+        assign(rows_of(mask, 5000, 200), zeros(200, 1));
+        const ica_model *model = rotate(rotations[seed % 3], data_of(x, NONE, NONE), nullptr);
+        assert_names(model, ICA_FLAG_OUTLIERS, mask);
+        const ica_model *masked = rotate(rotations[seed % 3], data_of(x, NONE, mask), nullptr);
+        assert_matrix_near(array_of(model, 0, "mixing"), array_of(masked, 0, "mixing"), 1e-3);
+        assert_names(rotate(ica_fastica, data_of(x, NONE, NONE), model), ICA_FLAG_OUTLIERS, mask);
+    }
+}
+
+TEST(silence_and_sources_at_rest_are_no_dropouts)
+{
+    planted data = mixture(1, 3 * ROWS, "LLL");
+    matrix x = centered(data.x, NONE);
+    fill_rows(x, 1000, 1000, 0);
+    assert_flags(fast_ica(x), 0);
+
+    static const int periods[] = {210, 370, 590};
+    FOR_CELLS (data.sources, row, col)
+        *at(data.sources, row, col) =
+            row % periods[col] < periods[col] / 3 ? fabs(*at(data.sources, row, col)) : 0;
+    data.x = product(data.sources, transposed(data.mixing));
+    assert_flags(fast_ica(data.x), 0);
+}
+
 TEST(a_huge_spike_hides_no_direction)
 {
     planted data = mixture(1, ROWS, "LLU");
@@ -304,6 +336,8 @@ int main(void)
         LISTED(a_pop_that_fades_costs_no_source),
         LISTED(a_sparse_source_beside_one_sensor_loses_no_row),
         LISTED(rare_events_that_coincide_are_no_burst),
+        LISTED(flat_stretches_among_the_other_rows_are_left_out),
+        LISTED(silence_and_sources_at_rest_are_no_dropouts),
         LISTED(a_huge_spike_hides_no_direction),
         LISTED(the_peaks_of_sources_stay_even_beside_faults),
         LISTED(blinks_are_not_faults),

@@ -72,9 +72,10 @@ static const icai_fence *fence_around(icai_call *call, const icai_column_stats *
 {
     const icai_fence *earlier = all->rows.fence;
     if (!earlier)
-        return icai_new_fence(call, center, factors, icai_row_range(factors, 0, 0));
+        return icai_new_fence(call, center, factors, icai_row_range(factors, 0, 0), ICAI_NONE);
     factors = icai_side_by_side(call, icai_transposed(earlier->factors), icai_transposed(factors));
-    return icai_new_fence(call, earlier->center, icai_transposed(factors), earlier->spared);
+    return icai_new_fence(call, earlier->center, icai_transposed(factors), earlier->spared,
+                          earlier->points);
 }
 
 /* What the other outputs do not predict of the suspects, on these rows. A fit's error leaks enough

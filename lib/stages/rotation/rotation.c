@@ -9,6 +9,7 @@
 #include "stages/rank.h"
 #include "stages/rotation/consensus.h"
 #include "stages/rotation/diagnosis.h"
+#include "stages/rotation/dropouts.h"
 #include "stages/rotation/finish.h"
 #include "stages/rotation/influence.h"
 #include "stages/rotation/pops.h"
@@ -214,11 +215,17 @@ bool icai_restart_without_faults(icai_call *call, icai_rotating *job)
 {
     /* Clusters and regressions stay as they are, so the rows that they used stay too. */
     icai_column_stats *before = job->stats;
-    if (!before->suspicious || structure_of(job->base) != ICAI_SOURCES)
+    if (structure_of(job->base) != ICAI_SOURCES)
         return false;
-    job->stats = icai_reexamine(call, before, ICAI_SOURCES, true);
-    if (job->stats == before && job->draft->cluster_count == 1)
+    bool single = job->draft->cluster_count == 1;
+    if (before->suspicious)
+        job->stats = icai_reexamine(call, before, ICAI_SOURCES, true);
+    if (job->stats == before && single && before->suspicious)
         job->stats = weigh_kept_rows(call, job);
+    if (job->stats == before && single) {
+        icai_outsiders still = icai_find_dropouts(call, job->draft->clusters, before);
+        job->stats = still.fence ? icai_set_aside(call, before, still, true) : before;
+    }
     if (job->stats == before)
         return false;
     draft_base(call, job);

@@ -172,7 +172,7 @@ TEST(flat_stretches_and_repeated_values_give_a_bounded_fit_that_still_separates)
         describe("case %d", i);
         const ica_model *model = amica(cases[i].x);
         assert_false(ica_model_flags(model) & ICA_FLAG_NOT_CONVERGED);
-        assert_at_most(unmixing_error(model, 0, cases[i].mixing), 0.05);
+        assert_at_most(unmixing_error(model, 0, cases[i].mixing), 0.03);
         assert_at_most(max_abs(columns_of(array_of(model, 0, "densities"), 2 * TERMS, TERMS)), 40);
     }
 }
