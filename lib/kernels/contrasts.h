@@ -21,8 +21,8 @@ INLINE void contrast_column(icai_contrast_kind kind, bool weighted, vec *y, cons
     static_assert(ICAI_TILE / LANES < EXPONENT_BIAS - 1, "a product of halves could underflow");
     bool multiplied = kind == ICAI_LOGCOSH && !weighted;
     vec product = splat(1);
+    look_ahead_for(ahead, vectors);
     for (int64_t v = 0; v < vectors; v++) {
-        look_ahead(ahead);
         vec weight = splat(1), square = y[v] * y[v];
         if (weighted)
             weight = weights[v];

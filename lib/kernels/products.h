@@ -60,8 +60,8 @@ INLINE void combine_block(int height, combination by, const vec *in, int64_t spa
         for (int v = 0; v < COMBINE_WIDTH; v++)
             sum[i][v] = by.adding ? out[i][at + v] : sum[i][v];
     }
+    look_ahead_for(ahead, by.inputs);
     for (int64_t k = 0; k < by.inputs; k++) {
-        look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL
@@ -174,8 +174,8 @@ INLINE void cross_block(int height, const column *a, int width, const column *b,
     UNROLL
     for (int j = 0; j < CROSS_WIDTH; j++)
         right[j] = b[j < width ? j : width - 1];
+    look_ahead_for(ahead, vectors);
     for (int64_t v = 0; v < vectors; v++) {
-        look_ahead(ahead);
         UNROLL
         for (int i = 0; i < height; i++) {
             UNROLL

@@ -117,6 +117,16 @@ INLINE void look_ahead(icai_lookahead *ahead)
     }
 }
 
+/* Before a loop of so many turns, each of a few cycles. A line in each turn would outrun the memory,
+ * and cost a pass 3% to 8%. */
+INLINE void look_ahead_for(icai_lookahead *ahead, int64_t turns)
+{
+    /* From 4 to 8 the time is the same; with 16, a tile of 16 columns comes too late. */
+    enum { TURNS_EACH_LINE = 6 };
+    for (int64_t turn = 0; turn < turns && ahead->next < ahead->end; turn += TURNS_EACH_LINE)
+        look_ahead(ahead);
+}
+
 #define ACROSS(span, l) (((l) ^ (span)) % LANES)
 
 INLINE real lane_sum(vec a)
