@@ -20,6 +20,9 @@ constexpr double SLIGHT_DEPENDENCE = 0.1;
  * share of 0.31, and log cosh is blind at 0.225. From 0.27 to 2.4 as many mixtures are solved. */
 constexpr double LEAST_HIDDEN_SKEWNESS = 0.8;
 
+/* The fourth moment less the squared skewness: 1 for two values, and 3 for a Gaussian. */
+constexpr double MOST_FOR_TWO_VALUES = 2;
+
 /* The share of the dependence that a rotation may leave. From 0.08 to 0.75 as many mixtures of
  * 0/1 sources are solved. */
 constexpr double DEPENDENCE_LEFT = 0.25;
@@ -110,14 +113,30 @@ static void maximise_skewness(icai_call *call, icai_signal *signal, light_output
     }
 }
 
+/* The allowance for autocorrelation is so wide that any turn of EEG would pass. So it is made only
+ * if the turn has shown a source that could hide, and is nearly two-valued: by Pearson's inequality
+ * its fourth moment is then just 1 more than its squared skewness. */
+static bool shows_two_values(icai_mat skews, const double *fourth)
+{
+    for (int64_t i = 0; i < skews.cols; i++) {
+        double skew = ICAI_AT(skews, 0, i);
+        if (fabs(skew) > LEAST_HIDDEN_SKEWNESS && fourth[i] - skew * skew < MOST_FOR_TWO_VALUES)
+            return true;
+    }
+    return false;
+}
+
 /* A turn can lower the third moments of any data. It has found sources only if the fourth moments,
  * which it never saw, are those of independent outputs too. */
-static bool are_independent(icai_call *call, icai_signal *signal, icai_mat w)
+static bool are_independent(icai_call *call, icai_signal *signal, const light_outputs *outputs)
 {
+    icai_mat w = outputs->light;
     icai_scores scores =
         icai_score(call, signal, w, (icai_request){ICAI_KURTOSIS, .curvature = true});
     const double *fourth = scores.fourth.values;
-    icai_mat inflation = icai_bound_inflation(call, signal, w);
+    icai_mat inflation = shows_two_values(icai_diagonal(outputs->moments), fourth)
+                             ? icai_bound_inflation(call, signal, w)
+                             : icai_filled(call, 1, w.rows, 1);
     double found = 0, chance = 0, pairs = (double)(w.rows * (w.rows - 1)) / 2;
     for (int64_t i = 0; i < w.rows; i++)
         for (int64_t j = 0; j < i; j++) {
@@ -148,7 +167,7 @@ bool icai_correct_by_skew(icai_call *call, const icai_method *method, icai_signa
         return icai_largest_magnitude(icai_diagonal(outputs.moments)) > LEAST_HIDDEN_SKEWNESS;
     double target = DEPENDENCE_LEFT * outputs.dependence;
     maximise_skewness(call, signal, &outputs);
-    if (outputs.dependence >= target || !are_independent(call, signal, outputs.light))
+    if (outputs.dependence >= target || !are_independent(call, signal, &outputs))
         return false;
 
     /* The sources are a stationary point too, so the method usually settles beside them. If it
