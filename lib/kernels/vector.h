@@ -117,8 +117,8 @@ INLINE void look_ahead(icai_lookahead *ahead)
     }
 }
 
-/* Before a loop of so many turns, each of a few cycles. A line in each turn would outrun the memory,
- * and cost a pass 3% to 8%. */
+/* Before a loop of so many turns, each of a few cycles. A line in each turn would outrun the
+ * memory, and cost a pass 3% to 8%. */
 INLINE void look_ahead_for(icai_lookahead *ahead, int64_t turns)
 {
     /* From 4 to 8 the time is the same; with 16, a tile of 16 columns comes too late. */

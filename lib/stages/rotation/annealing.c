@@ -27,7 +27,7 @@ enum { FEWEST_COMPONENTS = 12, FEWEST_ROWS = 8000, FEWEST_ITERATIONS = 8 };
 
 /* On EEG, 120 steps take the same work in all, and end at worse optima. In 20 passes, embeddings
  * reach the contrast of 200 fixed-point steps. */
-enum { STEPS = 200, FEWEST_PASSES = 4, MOST_PASSES = 20 };
+enum { FEWEST_STEPS = 200, STEPS_EACH = 7, FEWEST_PASSES = 4, MOST_PASSES = 20 };
 
 /* On embeddings, 0.85 ends 1% lower and 0.95 ends 2% lower. */
 constexpr double MOMENTUM = 0.9;
@@ -139,8 +139,10 @@ static void run_passes(icai_call *call, icai_signal *dealt, int64_t batches, ica
                        icai_solution *solution)
 {
     int64_t count = solution->w.rows;
-    int64_t passes = icai_min(icai_min(icai_max(STEPS / batches, FEWEST_PASSES), MOST_PASSES),
-                              goal.limit - solution->iterations);
+    int64_t passes = icai_min(
+        icai_min(icai_max(icai_max(FEWEST_STEPS, STEPS_EACH * count) / batches, FEWEST_PASSES),
+                 MOST_PASSES),
+        goal.limit - solution->iterations);
     double steps = (double)(passes * batches);
     double cooling = steps * fmin(1, COOLING_EACH_BATCH * (double)batches);
     annealer state = {solution->w, icai_zeros(call, count, count), icai_zeros(call, 1, count),

@@ -15,12 +15,22 @@ constexpr double LEAST_FIRST_CONTRAST = LEAST_SHARED_SCALE / 4;
  * embedding's it leaves over 0.94. */
 constexpr double SHARED_SCALE_LEFT = 0.9;
 
+/* Up to so many outputs the steps soon stall or converge, which tells better: a few sparse sources
+ * can seem to share a scale. */
+constexpr int64_t MOST_TO_WAIT_FOR = 64;
+
 /* Times the variance that chance gives to the covariances of g'(y_i) and y_j^2. Where the steps
  * stall, independent sources have 0.8 to 2, and EEG 6 to 12. */
 constexpr double BEYOND_CHANCE = 3;
 
 /* Of g'(y): 0.098 for a Gaussian y, and never above a quarter. */
 constexpr double DERIVATIVE_VARIANCE = 0.1;
+
+/* Bounds on the outputs' mean fourth moment, the second as a share of the rows. Mixtures of 0/1
+ * sources have up to 3.3. In those of Cauchy sources a few rows hold it all, and L-BFGS alone takes
+ * under half the work. */
+constexpr double LEAST_FOURTH = 4;
+constexpr double MOST_FOURTH_SHARE = 0.03;
 
 /* With a residual under this, L-BFGS needs few steps. Dependent outputs stall at 3e-3 or more. */
 constexpr double NEARLY_SOLVED = 1e-3;
@@ -63,7 +73,8 @@ static bool keeps_shared_scale(icai_call *call, icai_contrast g, icai_signal *si
     }
 }
 
-/* Steps also stall among Gaussian sources, where annealing would gain nothing. */
+/* Steps also stall among Gaussian sources, and at the flat mixtures of 0/1 sources that skew.h
+ * mends. Annealing would gain nothing there. */
 static bool are_dependent(icai_call *call, icai_contrast g, icai_signal *signal, icai_mat w)
 {
     icai_scores scores = icai_score_by(call, g, signal, w, (icai_request){.curvature = true});
@@ -73,7 +84,9 @@ static bool are_dependent(icai_call *call, icai_contrast g, icai_signal *signal,
         found +=
             icai_dot(icai_col(covariances, j), icai_col(covariances, j)) / scores.fourth.values[j];
     double chance = (double)(w.rows * (w.rows - 1)) * DERIVATIVE_VARIANCE / signal->effective;
-    return found > BEYOND_CHANCE * chance;
+    double fourth = icai_sum(scores.fourth) / (double)w.rows;
+    return found > BEYOND_CHANCE * chance && fourth > LEAST_FOURTH &&
+           fourth < MOST_FOURTH_SHARE * signal->effective;
 }
 
 icai_outcome icai_approach(icai_call *call, icai_contrast g, icai_signal *signal, icai_goal goal,
@@ -81,7 +94,7 @@ icai_outcome icai_approach(icai_call *call, icai_contrast g, icai_signal *signal
 {
     bool suited = icai_is_plain_logcosh(g) && icai_can_anneal(signal, goal, solution);
     bool searching = solution->phase == ICAI_SEARCHING;
-    if (searching && suited)
+    if (searching && suited && solution->w.rows > MOST_TO_WAIT_FOR)
         solution->shared_scale = keeps_shared_scale(call, g, signal, goal, solution);
     if (searching && !solution->shared_scale) {
         icai_outcome outcome = icai_iterate_symmetric(call, g, signal, goal, true, solution);
