@@ -1,6 +1,7 @@
 /* Concentration steps (Rousseeuw and Van Driessen 1999) on a sample, from the columns' medians. */
 #include "pass/bulk.h"
 
+#include "core/ranks.h"
 #include "linalg/orthogonal.h"
 #include "pass/gather.h"
 #include "pass/quantile.h"
@@ -72,18 +73,51 @@ static column_frame frame_of_column(icai_mat column, double *room)
     return (column_frame){median, count > 0 ? icai_quantile(room, count, 0.25) : 0, true};
 }
 
+static double in_frame(const icai_bulk_frame *bulk, int64_t col, double value)
+{
+    double scale = bulk->scale.values[col], r = (value - bulk->center.values[col]) * scale;
+    return scale == 0 ? 0 : fabs(r) < FURTHEST ? r : copysign(FURTHEST, r);
+}
+
 icai_mat icai_in_frame(icai_call *call, const icai_bulk_frame *bulk, icai_mat rows)
 {
     icai_mat r = icai_zeros(call, rows.rows, bulk->center.cols);
     for (int64_t j = 0; j < r.rows; j++)
-        for (int64_t col = 0; col < r.cols; col++) {
-            double scale = bulk->scale.values[col];
-            double value = (ICAI_AT(rows, j, col) - bulk->center.values[col]) * scale;
-            ICAI_AT(r, j, col) = scale == 0               ? 0
-                                 : fabs(value) < FURTHEST ? value
-                                                          : copysign(FURTHEST, value);
-        }
+        for (int64_t col = 0; col < r.cols; col++)
+            ICAI_AT(r, j, col) = in_frame(bulk, col, ICAI_AT(rows, j, col));
     return r;
+}
+
+/* The sample's examined columns, as the kernels take them. */
+typedef struct tiled {
+    const icai_kernels *kernels;
+    int64_t rows, cols;
+    double *r;    /* tile after tile */
+    double *near; /* for each row, 1 or 0 */
+    double *room; /* for one tile */
+} tiled;
+
+static double *tile_at(const tiled *sample, int64_t first_row)
+{
+    return sample->r + first_row * sample->cols;
+}
+
+static tiled in_tiles(icai_call *call, const icai_bulk_frame *bulk, const int64_t *columns,
+                      int64_t count)
+{
+    int64_t rows = bulk->sample.rows, padded = icai_round_up(rows, ICAI_TILE);
+    tiled sample = {icai_kernels_for(call->ctx, ICA_FLOAT64),
+                    rows,
+                    count,
+                    ICAI_NEW(call, double, padded *count),
+                    ICAI_NEW(call, double, padded),
+                    icai_raw_scratch(call, ICAI_TILE * count, sizeof(double))};
+    for (int64_t first = 0; first < rows; first += ICAI_TILE)
+        for (int64_t i = 0; i < count; i++)
+            for (int64_t j = 0; j < icai_min(ICAI_TILE, rows - first); j++)
+                ICAI_COLUMN(tile_at(&sample, first), i)
+                [j] = in_frame(bulk, columns[i], ICAI_AT(bulk->sample, first + j, columns[i]));
+    return sample;
 }
 
 /* Of the examined columns. */
@@ -92,20 +126,65 @@ typedef struct ellipsoid {
     icai_mat whitener;
 } ellipsoid;
 
-/* `dense` is 0 for a sparse column, and `rounding` the noise that storing each has added. */
-static ellipsoid ellipsoid_of(icai_call *call, icai_mat near, icai_mat dense, icai_mat rounding)
+/* Marks the rows within `slack` times the reach of the nearest ones, and returns their number. */
+static double mark_nearest(icai_call *call, const tiled *sample, ellipsoid fit, double slack)
 {
-    icai_mat shares = icai_filled(call, 1, near.rows, 1 / (double)near.rows);
-    ellipsoid fit = {.mean = icai_product(call, shares, near)};
-    icai_mat r = icai_less_row(call, near, fit.mean);
-    icai_mat covariance =
-        icai_scaled(call, icai_product(call, icai_transposed(r), r), *shares.values);
+    icai_mat offsets = icai_product_t(call, fit.mean, fit.whitener);
+    double *distances = ICAI_NEW(call, double, icai_round_up(sample->rows, ICAI_TILE));
+    icai_lookahead nothing = {};
+    for (int64_t first = 0; first < sample->rows; first += ICAI_TILE) {
+        sample->kernels->combine(fit.whitener.values, sample->cols, sample->cols,
+                                 tile_at(sample, first), ICAI_TILE, sample->room, &nothing);
+        sample->kernels->squares(sample->room, sample->cols, (icai_frame){.center = offsets.values},
+                                 nullptr, ICAI_TILE, nullptr, distances + first, &nothing);
+    }
+    memcpy(sample->near, distances, (size_t)sample->rows * sizeof *distances);
+    double reach = slack * slack * icai_quantile(sample->near, sample->rows, NEAREST), count = 0;
+    for (int64_t j = 0; j < sample->rows; j++)
+        count += sample->near[j] = distances[j] <= reach;
+    return count;
+}
+
+/* Of the `count` marked rows. */
+static icai_mat mean_of(icai_call *call, const tiled *sample, double count)
+{
+    icai_mat mean = icai_zeros(call, 1, sample->cols);
+    for (int64_t first = 0; first < sample->rows; first += ICAI_TILE)
+        sample->kernels->cross(sample->near + first, 1, tile_at(sample, first), sample->cols,
+                               ICAI_TILE, mean.values, &(icai_lookahead){});
+    icai_scale(mean, 1 / count);
+    icai_agree(call, mean.values, mean.cols);
+    return mean;
+}
+
+static icai_mat covariance_of(icai_call *call, const tiled *sample, double count, icai_mat mean)
+{
+    icai_mat covariance = icai_zeros(call, sample->cols, sample->cols);
+    for (int64_t first = 0; first < sample->rows; first += ICAI_TILE) {
+        sample->kernels->center(tile_at(sample, first), sample->cols,
+                                (icai_frame){.center = mean.values}, sample->near + first,
+                                ICAI_TILE, sample->room);
+        sample->kernels->gram(sample->room, sample->cols, ICAI_TILE, covariance.values,
+                              &(icai_lookahead){});
+    }
+    for (int64_t i = 0; i < covariance.rows; i++)
+        for (int64_t j = 0; j <= i; j++)
+            ICAI_AT(covariance, j, i) = ICAI_AT(covariance, i, j);
+    return icai_scaled(call, covariance, 1 / count);
+}
+
+/* `dense` is 0 for a sparse column, and `rounding` the noise that storing each has added. */
+static ellipsoid ellipsoid_of(icai_call *call, const tiled *sample, double count, icai_mat dense,
+                              icai_mat rounding)
+{
+    ellipsoid fit = {.mean = mean_of(call, sample, count)};
+    icai_mat covariance = covariance_of(call, sample, count, fit.mean);
     icai_eigen eigen = icai_eigen_of(call, icai_scale_rows_cols(call, dense, covariance, dense));
     icai_mat noise =
         icai_row_lengths(call, icai_scale_rows_cols(call, ICAI_NONE, eigen.vectors, rounding));
-    icai_mat factors = icai_filled(call, 1, near.cols, 1);
+    icai_mat factors = icai_filled(call, 1, sample->cols, 1);
     const double *values = eigen.values.values;
-    for (int64_t k = 0; k < near.cols; k++) {
+    for (int64_t k = 0; k < sample->cols; k++) {
         if (values[k] > fmax(LEAST_VARIANCE * values[0], icai_square(noise.values[k])))
             factors.values[k] = 1 / sqrt(values[k]);
     }
@@ -113,30 +192,16 @@ static ellipsoid ellipsoid_of(icai_call *call, icai_mat near, icai_mat dense, ic
     return fit;
 }
 
-static icai_mat nearest_rows(icai_call *call, icai_mat r, icai_mat z, double slack)
-{
-    double *distances = ICAI_NEW(call, double, 2 * r.rows), *copy = distances + r.rows;
-    for (int64_t j = 0; j < r.rows; j++)
-        distances[j] = copy[j] = icai_dot(icai_row(z, j), icai_row(z, j));
-    double reach = slack * slack * icai_quantile(copy, r.rows, NEAREST);
-    int64_t *near = ICAI_NEW(call, int64_t, r.rows), count = 0;
-    for (int64_t j = 0; j < r.rows; j++)
-        if (distances[j] <= reach)
-            near[count++] = j;
-    return icai_rows_in_order(call, r, near, count);
-}
-
 /* Every step needs the whole sample: from 512 rows, blinks were now and then taken for faults. */
-static ellipsoid concentrate(icai_call *call, icai_mat r, icai_mat dense, icai_mat rounding)
+static ellipsoid concentrate(icai_call *call, const tiled *sample, icai_mat dense,
+                             icai_mat rounding)
 {
-    icai_mat z = icai_copy(call, r);
-    for (int step = 0; step < CONCENTRATION_STEPS; step++) {
-        icai_mark mark = icai_here(call);
-        ellipsoid fit = ellipsoid_of(call, nearest_rows(call, r, z, 1), dense, rounding);
-        icai_assign(z, icai_product_t(call, icai_less_row(call, r, fit.mean), fit.whitener));
-        icai_rewind(call, mark);
+    ellipsoid fit = {icai_zeros(call, 1, sample->cols), icai_identity(call, sample->cols)};
+    for (int step = 0; step <= CONCENTRATION_STEPS; step++) {
+        double count = mark_nearest(call, sample, fit, step < CONCENTRATION_STEPS ? 1 : READMITTED);
+        fit = ellipsoid_of(call, sample, count, dense, rounding);
     }
-    return ellipsoid_of(call, nearest_rows(call, r, z, READMITTED), dense, rounding);
+    return fit;
 }
 
 icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
@@ -165,9 +230,9 @@ icai_bulk_frame icai_find_bulk(icai_call *call, icai_column_stats *stats)
     bulk.whitener = icai_zeros(call, count, width);
     bulk.sample = sample;
     icai_mark mark = icai_here(call);
-    icai_mat r = icai_cols_in_order(call, icai_in_frame(call, &bulk, sample), columns, count);
-    ellipsoid fit =
-        concentrate(call, r, icai_col_range(dense, 0, count), icai_col_range(rounding, 0, count));
+    tiled tiles = in_tiles(call, &bulk, columns, count);
+    ellipsoid fit = concentrate(call, &tiles, icai_col_range(dense, 0, count),
+                                icai_col_range(rounding, 0, count));
     for (int64_t i = 0; i < count; i++) {
         bulk.center.values[columns[i]] += fit.mean.values[i] / bulk.scale.values[columns[i]];
         icai_assign(icai_col(bulk.whitener, columns[i]), icai_col(fit.whitener, i));

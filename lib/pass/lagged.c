@@ -12,6 +12,9 @@ constexpr int64_t LAGS_EACH_STRETCH = 4;
  */
 constexpr int64_t LONGEST_SPAN = 1 << 18;
 
+/* The width of the kernel's block. */
+enum { LAGS_AT_ONCE = 4 };
+
 /* A tile's columns are the outputs times the root of each row's weight, and then that root. */
 typedef struct lagging {
     const icai_signal *signal;
@@ -39,7 +42,7 @@ typedef struct layout {
 /* Those before the rest, which serves the rule and then r. */
 static int64_t own_columns(const lagging *job)
 {
-    return 1 + job->columns * (4 + icai_divide_up(job->history, ICAI_TILE));
+    return 1 + LAGS_AT_ONCE + job->columns * (4 + icai_divide_up(job->history, ICAI_TILE));
 }
 
 static layout layout_of(const lagging *job, double *scratch)
@@ -49,7 +52,7 @@ static layout layout_of(const lagging *job, double *scratch)
                     ICAI_COLUMN(scratch, 1),
                     ICAI_COLUMN(scratch, 1 + n),
                     ICAI_COLUMN(scratch, 1 + 2 * n),
-                    (char *)ICAI_COLUMN(scratch, 1 + 3 * n),
+                    (char *)ICAI_COLUMN(scratch, 1 + 3 * n + LAGS_AT_ONCE),
                     ICAI_COLUMN(scratch, own_columns(job))};
 }
 
@@ -138,22 +141,43 @@ static void slide_window(const lagging *job, const icai_tile *tile, const layout
     *own->window_end = tile->first + ICAI_TILE;
 }
 
-static void add_lag(const lagging *job, const icai_tile *tile, const layout *own, int64_t lag,
-                    double *sums)
+/* Copies a column as it was `lag` rows before to column `place` of `then`. */
+static void shift(const lagging *job, const icai_tile *tile, const layout *own, int64_t col,
+                  int64_t lag, int64_t place)
 {
-    const icai_kernels *kernels = job->kernels;
-    int64_t size = kernels->size, outputs = job->matrix.rows, rows = tile->rows;
-    for (int64_t col = 0; col < job->columns; col++) {
-        char *now = (char *)own->now + col * ICAI_TILE * size;
-        char *then = (char *)own->then + col * ICAI_TILE * size;
-        memcpy(then, own->window + (col * (job->history + ICAI_TILE) + job->history - lag) * size,
-               (size_t)(rows * size));
-        if (job->spec.diagonal || col == outputs)
-            kernels->cross(now, 1, then, 1, rows, sums + job->sums_each - job->columns + col,
-                           tile->ahead);
+    int64_t size = job->kernels->size;
+    memcpy(icai_column_in(job->kernels, own->then, place),
+           own->window + (col * (job->history + ICAI_TILE) + job->history - lag) * size,
+           (size_t)(tile->rows * size));
+}
+
+/* A column with itself, at several lags at once: a single product would leave the kernel idle. */
+static void add_own_lags(const lagging *job, const icai_tile *tile, const layout *own, int64_t col)
+{
+    double *sums = tile->sums + job->sums_each - job->columns + col;
+    for (int64_t first = 0; first < job->spec.count; first += LAGS_AT_ONCE) {
+        int64_t count = icai_min(LAGS_AT_ONCE, job->spec.count - first);
+        double products[LAGS_AT_ONCE] = {};
+        for (int64_t k = 0; k < count; k++)
+            shift(job, tile, own, col, job->spec.lags[first + k], k);
+        job->kernels->cross(icai_column_in(job->kernels, own->now, col), 1, own->then, count,
+                            tile->rows, products, tile->ahead);
+        for (int64_t k = 0; k < count; k++)
+            sums[(first + k) * job->sums_each] += products[k];
     }
-    if (!job->spec.diagonal)
-        kernels->cross(own->now, outputs, own->then, outputs, rows, sums, tile->ahead);
+}
+
+static void add_lags(const lagging *job, const icai_tile *tile, const layout *own)
+{
+    int64_t outputs = job->matrix.rows;
+    for (int64_t col = job->spec.diagonal ? 0 : outputs; col <= outputs; col++)
+        add_own_lags(job, tile, own, col);
+    for (int64_t k = 0; !job->spec.diagonal && k < job->spec.count; k++) {
+        for (int64_t col = 0; col < outputs; col++)
+            shift(job, tile, own, col, job->spec.lags[k], col);
+        job->kernels->cross(own->now, outputs, own->then, outputs, tile->rows,
+                            tile->sums + k * job->sums_each, tile->ahead);
+    }
 }
 
 static bool lag_tile(const void *shared, const icai_tile *tile)
@@ -163,8 +187,8 @@ static bool lag_tile(const void *shared, const icai_tile *tile)
     fill_outputs(job, tile, &own);
     job->kernels->center(own.y, job->columns, (icai_frame){}, nullptr, tile->rows, own.now);
     slide_window(job, tile, &own);
-    for (int64_t k = 0; tile->sums && k < job->spec.count; k++)
-        add_lag(job, tile, &own, job->spec.lags[k], tile->sums + k * job->sums_each);
+    if (tile->sums)
+        add_lags(job, tile, &own);
     return true;
 }
 

@@ -20,7 +20,13 @@ constexpr int64_t MOST_COLUMNS = 64;
  * gives correlations of 0.025. On fewer than the third, the lags are too long. */
 constexpr int64_t MOST_ROWS = 32768;
 constexpr int64_t PILOT_ROWS = 4 * ICAI_TILE;
-constexpr int64_t FEWEST_ROWS = 2048;
+constexpr int64_t FEWEST_ROWS = 4096;
+
+/* With fewer rows than this for each output, the pilot would add over a tenth to an easy fit. Sound
+ * is never white, so there an output must first show the second number at a lag of 1 or 2. Chance
+ * gives 0.05. */
+constexpr int64_t WHITE_ROWS_EACH = 2048;
+constexpr double COLOURED = 0.15;
 
 /* Of 60 mixtures of speech or music in simulated rooms, 58 pass both. Without delays they stay
  * under 0.11 and 3.5, and EEG under 0.14 and 4. */
@@ -90,6 +96,17 @@ static bool are_all_tied(icai_call *call, const icai_signal *outputs, int64_t mo
     return true;
 }
 
+static bool may_be_sound(icai_call *call, const icai_signal *outputs)
+{
+    if (outputs->effective >=
+        (double)(WHITE_ROWS_EACH * icai_min(outputs->whitener.rows, MOST_OUTPUTS)))
+        return true;
+    icai_mat w = icai_row_range(icai_identity(call, outputs->whitener.rows), 0, 1);
+    icai_mat seen = icai_lagged_covariances(
+        call, outputs, w, (icai_lag_spec){(int64_t[]){0, 1, 2}, 3, true, ICAI_TILE, ICA_FLOAT32});
+    return icai_largest_magnitude(icai_row_range(seen, 1, 2)) >= COLOURED * *seen.values;
+}
+
 static bool rests_on_peaks(const icai_signal *outputs, icai_mat kurtosis)
 {
     int64_t peaked = 0;
@@ -102,6 +119,7 @@ bool icai_has_delays(icai_call *call, const icai_signal *outputs, icai_mat kurto
 {
     return outputs->whitener.rows > 1 && outputs->whitener.cols <= MOST_COLUMNS &&
            !outputs->part.rule && outputs->effective >= FEWEST_ROWS &&
-           !rests_on_peaks(outputs, kurtosis) && are_all_tied(call, outputs, PILOT_ROWS, 0) &&
+           !rests_on_peaks(outputs, kurtosis) && may_be_sound(call, outputs) &&
+           are_all_tied(call, outputs, PILOT_ROWS, 0) &&
            are_all_tied(call, outputs, MOST_ROWS, STANDARD_ERRORS);
 }
