@@ -29,6 +29,8 @@ SECTIONS = {
     "pass": scaling.pass_rate,
     "width": width.other_shapes,
     "few": few_of_many.beside_sklearn,
+    "wide_memory": few_of_many.memory,
+    "cancel": few_of_many.cancel,
     "local": clustering.local_stages,
     "regression": regression.speed,
     "held-out": regression.quality,
