@@ -1,5 +1,6 @@
 #include "linalg/matrix.h"
 
+#include "core/progress.h"
 #include "core/view.h"
 
 #include <float.h>
@@ -10,14 +11,21 @@
     for (int64_t i = 0; (i) < (matrix).rows; (i)++)                                                \
         for (int64_t j = 0; (j) < (matrix).cols; (j)++)
 
+/* A matrix of this many values takes milliseconds to fill, and a stage makes several in a row. */
+constexpr int64_t WORTH_A_LOOK_FOR_CANCEL = 1 << 22;
+
 static icai_mat blank(icai_call *call, int64_t rows, int64_t cols)
 {
+    if (rows * cols >= WORTH_A_LOOK_FOR_CANCEL)
+        icai_look_for_cancel(call);
     return icai_mat_over(icai_raw_scratch(call, rows * cols, sizeof(double)), rows, cols);
 }
 
 icai_mat icai_zeros(icai_call *call, int64_t rows, int64_t cols)
 {
-    return icai_mat_over(ICAI_NEW(call, double, (rows * cols)), rows, cols);
+    icai_mat result = blank(call, rows, cols);
+    memset(result.values, 0, (size_t)(rows * cols) * sizeof(double));
+    return result;
 }
 
 icai_mat icai_filled(icai_call *call, int64_t rows, int64_t cols, double value)

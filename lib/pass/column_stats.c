@@ -399,7 +399,8 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
     bool square = detail == ICAI_COVARIANCE || (detail == ICAI_COVARIANCE_OR_ROOT && !root);
     icai_require_square(call, square ? icai_width(&rows) : 0);
     stats_job job = first_guess(call, &rows);
-    job.covariance = square;
+    /* A pass of its own lets threads share a large matrix, so that none holds a copy of it. */
+    job.covariance = square && icai_width(&rows) < ICAI_MANY_COLUMNS;
     const column_sums *sums = sum_columns(call, &rows, &job);
     icai_count_rows(call, &rows);
     if (sums->used == 0)
@@ -423,10 +424,12 @@ icai_column_stats *icai_stats_of_rows(icai_call *call, icai_rows rows, icai_deta
     describe_columns(call, &job, sums, stats);
     if (root)
         stats->standardized.root = root_of(call, stats, sums->weight);
+    icai_implicit implicit = {&stats->rows, stats->standardized.mean, .scale = stats->scale};
+    if (square && !job.covariance)
+        stats->standardized.covariance = icai_formed(call, &implicit);
     if (detail == ICAI_PRODUCTS) {
         stats->standardized.implicit = ICAI_NEW(call, icai_implicit, 1);
-        *stats->standardized.implicit =
-            (icai_implicit){&stats->rows, stats->standardized.mean, .scale = stats->scale};
+        *stats->standardized.implicit = implicit;
     }
     stats->rows.weight_factor *= inverse_binade(1.5 * sums->weight / sums->used);
     return stats;

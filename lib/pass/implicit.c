@@ -209,13 +209,24 @@ icai_mat icai_formed_product(icai_call *call, icai_mat symmetric, icai_mat map)
     return icai_combine_rows(call, &as_rows, map);
 }
 
+/* A visit sums the rows of the lower triangle that belong to its own columns: a matrix for each
+ * panel before them, and then their own square. */
 static bool square_tile(const void *shared, const icai_tile *tile)
 {
     const multiplying *job = shared;
+    int64_t count = tile->end_col - tile->first_col;
+    double *panel = layout_of(job, tile).panel, *own = ICAI_COLUMN(panel, ICAI_PANEL);
     weigh_tile(tile, layout_of(job, tile).roots);
-    center_columns(job, tile, 0, width_of(job->covariance), tile->values);
-    tile->kernels->gram(tile->values, width_of(job->covariance), tile->rows, tile->sums + 1,
-                        tile->ahead);
+    for (int64_t at = 0; at < count; at += ICAI_PANEL)
+        center_columns(job, tile, tile->first_col + at, icai_min(ICAI_PANEL, count - at),
+                       ICAI_COLUMN(own, at));
+    for (int64_t first = 0; first < tile->first_col; first += ICAI_PANEL) {
+        center_columns(job, tile, first, ICAI_PANEL, panel);
+        job->kernels->cross(own, count, panel, ICAI_PANEL, tile->rows,
+                            tile->column_sums + count * first, tile->ahead);
+    }
+    job->kernels->gram(own, count, tile->rows, tile->column_sums + count * tile->first_col,
+                       tile->ahead);
     return true;
 }
 
@@ -223,11 +234,25 @@ icai_mat icai_formed(icai_call *call, const icai_implicit *covariance)
 {
     int64_t width = width_of(covariance);
     multiplying job = {covariance, .kernels = icai_kernels_for(call->ctx, ICA_FLOAT64)};
-    double *sums = icai_run_pass(call, covariance->rows,
-                                 &(icai_pass){square_tile, &job, .sums = 1 + width * width,
-                                              .scratch = 1, .work = width * width});
+    icai_pass pass = {
+        square_tile,         &job, .sums = 1, .work = width * width, .access = ICAI_SEPARABLE,
+        .column_sums = width};
+    int64_t each = icai_columns_each_visit(covariance->rows, &pass);
+    pass.scratch = 1 + ICAI_PANEL + each;
+    double *sums = icai_run_pass(call, covariance->rows, &pass);
+    double unit = 1 / whole_weight(covariance, sums);
     icai_mat formed = icai_mat_over(sums + 1, width, width);
-    icai_scale(formed, 1 / whole_weight(covariance, sums));
+    for (int64_t top = 0; top < width; top += each) {
+        icai_mark mark = icai_here(call);
+        icai_mat rows = icai_row_range(formed, top, icai_min(each, width - top));
+        double *pieces = icai_scaled(call, rows, unit).values;
+        for (int64_t first = 0; first <= top; first += ICAI_PANEL) {
+            int64_t cols = first < top ? ICAI_PANEL : rows.rows;
+            icai_assign(icai_col_range(rows, first, cols),
+                        icai_mat_over(pieces + rows.rows * first, rows.rows, cols));
+        }
+        icai_rewind(call, mark);
+    }
     icai_mirror_lower(formed);
     return formed;
 }

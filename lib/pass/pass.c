@@ -19,9 +19,6 @@ enum { LARGE_BATCH_BYTES = 256 << 20 };
 /* Wider tiles leave the second cache, so they are loaded a panel at a time if the job allows. */
 constexpr int64_t MOST_COLUMNS_AT_ONCE = 2 * ICAI_PANEL;
 
-/* A tile of so many columns is a chunk by itself, or in a separable pass two. */
-constexpr int64_t MANY_COLUMNS = 2048;
-
 /* ica/apply.h promises that so many rows start no thread. */
 constexpr int64_t MOST_LIVE_ROWS = 256;
 
@@ -83,7 +80,7 @@ static int64_t chunk_rows_of(const engine *e)
     if (needs_no_whole_tiles(e) && rows->count > MOST_LIVE_ROWS &&
         rows->count < (int64_t)ENOUGH_CHUNKS * ICAI_TILE)
         return icai_round_up(1 + rows->count / ENOUGH_CHUNKS, ICAI_STRIP);
-    if (icai_width(rows) >= MANY_COLUMNS)
+    if (icai_width(rows) >= ICAI_MANY_COLUMNS)
         return ICAI_TILE;
     int64_t tiles = icai_min(32, icai_max(4, 512 / icai_max(1, icai_width(rows))));
     int64_t visited = rows->count / icai_max(1, e->pass->batches);
@@ -92,12 +89,15 @@ static int64_t chunk_rows_of(const engine *e)
     return tiles * ICAI_TILE;
 }
 
-/* If a row's weight depends on its values, each part of a tile would have to read them all. */
-static int64_t chunk_cols_of(const icai_rows *rows, const icai_pass *pass)
+/* If a row's weight depends on its values, each part of a tile has to read them all. Only work that
+ * grows as the square of the columns repays that. */
+int64_t icai_columns_each_visit(const icai_rows *rows, const icai_pass *pass)
 {
-    bool shared = pass->access == ICAI_SEPARABLE && icai_width(rows) >= MANY_COLUMNS &&
-                  !rows->drop_missing && !rows->fence && !rows->chosen;
-    return shared ? MANY_COLUMNS / 2 : icai_max(1, icai_width(rows));
+    int64_t width = icai_width(rows);
+    bool rereads = rows->drop_missing || rows->fence;
+    bool shared = pass->access == ICAI_SEPARABLE && width >= ICAI_MANY_COLUMNS && !rows->chosen &&
+                  (!rereads || pass->work >= width * width);
+    return shared ? ICAI_MANY_COLUMNS / 2 : icai_max(1, width);
 }
 
 static int64_t chunks_across(const engine *e)
@@ -368,7 +368,7 @@ double *icai_run_pass(icai_call *call, icai_rows *rows, const icai_pass *pass)
                 .pass = pass,
                 .by_panels = pass->access != ICAI_WHOLE && !pass->copy && !rows->chosen &&
                              icai_width(rows) > MOST_COLUMNS_AT_ONCE,
-                .chunk_cols = chunk_cols_of(rows, pass),
+                .chunk_cols = icai_columns_each_visit(rows, pass),
                 .totals = new_results(call, pass, icai_width(rows)),
                 .adding = ATOMIC_FLAG_INIT};
     clear(pass, icai_width(rows), e.totals);

@@ -17,7 +17,7 @@ typedef enum icai_access {
     ICAI_WHOLE,     /* through `values` */
     ICAI_BY_PANELS, /* through icai_panel_at() and icai_project() */
 
-    /* The same, and no column's work needs another's, so threads may share a tile. The job keeps
+    /* The same, and threads may share a tile's columns. The job does the work of those
      * between `first_col` and `end_col`, and `sums` count only if the first is 0. */
     ICAI_SEPARABLE
 } icai_access;
@@ -51,6 +51,12 @@ typedef struct icai_pass {
     const void *copy;
     int64_t copy_row_bytes;
 } icai_pass;
+
+/* A tile of so many columns is a chunk by itself, or in a separable pass two. */
+constexpr int64_t ICAI_MANY_COLUMNS = 2048;
+
+/* From a visit's `first_col` to the next's. It depends on no thread or rank. */
+int64_t icai_columns_each_visit(const icai_rows *rows, const icai_pass *pass);
 
 /* Returns the sums, then the maxima or column sums, over all ranks. A reader's first whole pass
  * sets `stored`. */

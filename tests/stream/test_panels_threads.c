@@ -1,5 +1,7 @@
 /* Rows so wide that a tile holds only a panel of their columns at a time. */
+#include "core/run.h"
 #include "ledger.h"
+#include "pass/column_stats.h"
 #include "reader.h"
 
 /* Enough that threads share a tile's columns, and no multiple of a panel or a vector. */
@@ -80,6 +82,25 @@ TEST(threads_change_no_bit_and_a_reader_agrees)
     }
 }
 
+static void assert_correlations_are_measured(icai_call *call, void *)
+{
+    generator random = {6};
+    matrix x = wide_rows(6, 40, COLUMNS), weights = random_counts(&random, 40, 1, 3);
+    matrix probe = random_normals(&random, COLUMNS, 1);
+    matrix z = zscores(rows_of(x, 1, 39), rows_of(weights, 1, 39));
+    *at(x, 0, 1500) = NAN;
+    icai_rows rows = icai_rows_of_data(call, data_of(x, NONE, weights), false);
+    icai_mat measured = icai_stats_of_rows(call, rows, ICAI_COVARIANCE)->standardized.covariance;
+    assert_matrix_near(product(icai_view_of(measured), probe),
+                       covariance(z, product(z, probe), rows_of(weights, 1, 39)), 1e-11);
+}
+
+TEST(threads_share_the_rows_of_a_large_covariance)
+{
+    set_options("missing=drop threads=3");
+    assert_ok(icai_run(context(), "test", ICAI_LOCAL, assert_correlations_are_measured, nullptr));
+}
+
 TEST(c_means_ends_at_the_weighted_means)
 {
     matrix x = wide_rows(4, 90, 200);
@@ -121,6 +142,7 @@ int main(void)
         LISTED(applying_a_model_follows_its_arrays_in_any_layout),
         LISTED(the_first_bad_cell_is_named_unless_its_row_has_no_weight),
         LISTED(threads_change_no_bit_and_a_reader_agrees),
+        LISTED(threads_share_the_rows_of_a_large_covariance),
         LISTED(c_means_ends_at_the_weighted_means),
         LISTED(memory_goes_with_the_rows_that_there_are),
     };
