@@ -147,6 +147,18 @@ TEST(a_sparse_source_beside_one_sensor_loses_no_row)
     }
 }
 
+/* Real columns depend on each other, so the other outputs do move without its tail. */
+TEST(a_column_with_a_long_tail_of_its_own_loses_no_row)
+{
+    for (int seed = 0; seed < 8; seed++) {
+        describe("seed %d", seed);
+        matrix x = mixture(seed, 2 * ROWS, "GGGG").x;
+        matrix tail = mapped(scaled(zscores(columns_of(x, 0, 1), NONE), 1.3), exp);
+        assign(columns_of(x, 0, 1), tail);
+        assert_near(value_of(fast_ica(x), 0, "outliers"), 0, 0);
+    }
+}
+
 /* Their sums take more directions than there are columns. */
 TEST(rare_events_that_coincide_are_no_burst)
 {
@@ -335,6 +347,7 @@ int main(void)
         LISTED(a_mild_step_is_named_by_whitening_and_left_out_by_a_rotation),
         LISTED(a_pop_that_fades_costs_no_source),
         LISTED(a_sparse_source_beside_one_sensor_loses_no_row),
+        LISTED(a_column_with_a_long_tail_of_its_own_loses_no_row),
         LISTED(rare_events_that_coincide_are_no_burst),
         LISTED(flat_stretches_among_the_other_rows_are_left_out),
         LISTED(silence_and_sources_at_rest_are_no_dropouts),

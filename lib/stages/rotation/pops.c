@@ -1,6 +1,7 @@
 #include "stages/rotation/pops.h"
 
 #include "linalg/orthogonal.h"
+#include "pass/distant.h"
 #include "pass/quantile.h"
 #include "pass/screening.h"
 
@@ -16,10 +17,6 @@ constexpr double CHANCE = 0.05;
 /* A step in a ninth of the rows has this, and Laplace values have 3. */
 constexpr double LEAST_KURTOSIS = 4;
 
-/* In the output's deviations on the other rows. At 6, what was left of a pop could still hold an
- * output among 0/1 sources. */
-constexpr double REACH = 4;
-
 /* Rounds go on while the fence comes in to under this share. Each takes two passes. */
 constexpr double LOWERED = 0.75;
 enum { MOST_ROUNDS = 8 };
@@ -31,6 +28,11 @@ constexpr double ONLY = 0.8;
 
 /* Beside each output's variance of 1 on all the rows. */
 constexpr double LEAST_VARIANCE = 1e-11;
+
+/* A fault takes a few stretches, and 4 deviations leave 0.35% of Laplace values outside. Lognormal
+ * values leave 3%, and so did the rush hours in a table of rentals. */
+constexpr double FEW_STRETCHES = 8;
+constexpr double STRETCHES_EACH_ROW = 0.006;
 
 typedef struct suspects {
     int64_t count;
@@ -103,7 +105,7 @@ static icai_mat unpredicted(icai_call *call, const icai_cluster *fitted, suspect
 
 /* Lowers a fence from the outputs' peaks until it meets their other rows. */
 static icai_pops fence_off_peaks(icai_call *call, const icai_cluster *fitted, suspects found,
-                                 icai_column_stats *all)
+                                 icai_column_stats *all, double reach)
 {
     icai_mat directions = icai_rows_in_order(call, fitted->unmixing, found.outputs, found.count);
     icai_mat kurtosis = icai_entries_in_order(call, fitted->kurtosis, found.outputs, found.count);
@@ -117,24 +119,26 @@ static icai_pops fence_off_peaks(icai_call *call, const icai_cluster *fitted, su
         if (!icai_leaves_out_a_few(call, all, fence))
             break;
         icai_column_stats *rest = icai_stats_inside(call, all, fence);
-        pops = (icai_pops){{fence, .most = all->used - rest->used}, rest};
+        pops = (icai_pops){{fence, .most = all->used - rest->used}, .rest = rest};
         center = rest->standardized.mean;
         directions = unpredicted(call, fitted, found, rest, spreads);
         lowered = false;
         for (int64_t i = 0; i < found.count; i++) {
-            lowered |= REACH * spreads.values[i] < LOWERED * reaches.values[i];
-            reaches.values[i] = REACH * spreads.values[i];
+            lowered |= reach * spreads.values[i] < LOWERED * reaches.values[i];
+            reaches.values[i] = reach * spreads.values[i];
         }
     }
     return pops;
 }
 
-icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_column_stats *all)
+icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_column_stats *all,
+                         double reach)
 {
     suspects found = outputs_that_own_a_column(call, fitted, all);
     bool combinable = !all->rows.fence || all->rows.fence->center.cols == all->variables;
-    icai_pops pops =
-        found.count > 0 && combinable ? fence_off_peaks(call, fitted, found, all) : (icai_pops){};
+    icai_pops pops = found.count > 0 && combinable
+                         ? fence_off_peaks(call, fitted, found, all, reach)
+                         : (icai_pops){};
     if (!pops.rest)
         return pops;
     icai_mat marks = icai_zeros(call, 1, all->variables);
@@ -142,5 +146,8 @@ icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_colum
         ICAI_AT(marks, 0, found.columns[i]) =
             peaks_in(call, fitted, found.outputs[i], found.columns[i], pops.rest, ONLY);
     pops.rows.columns = marks;
+    icai_mat stretches = icai_stretches_outside(call, &all->rows, pops.rows.fence, pops.rows.most);
+    pops.scattered =
+        (double)stretches.rows > FEW_STRETCHES + STRETCHES_EACH_ROW * (double)all->used;
     return icai_sum(marks) > 0 ? pops : (icai_pops){};
 }

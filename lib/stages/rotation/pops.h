@@ -8,8 +8,11 @@
 typedef struct icai_pops {
     icai_outsiders rows;     /* the peaks of such outputs */
     icai_column_stats *rest; /* of the other rows; NULL if there are no such outputs */
+    bool scattered;          /* over so many stretches that they may be a column's own tail */
 } icai_pops;
 
-icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_column_stats *all);
+/* The peaks are the rows beyond `reach` deviations of the others. */
+icai_pops icai_find_pops(icai_call *call, const icai_cluster *fitted, icai_column_stats *all,
+                         double reach);
 
 #endif

@@ -20,6 +20,10 @@
 /* With unit rows, a singular value this small is within a few thousand roundings of 0. */
 constexpr double SINGULAR = 1e-12;
 
+/* In deviations. Past the first, what is left of a pop can still hold an output among 0/1 sources.
+ * But it also takes the peaks of rare ones, which the second leaves. */
+static const double POP_REACHES[] = {4, 8};
+
 typedef struct request {
     icai_method (*choose)(const icai_options *);
     const ica_data *data;
@@ -185,26 +189,41 @@ icai_rotating icai_begin_rotation(icai_call *call, icai_method method, const ica
     return job;
 }
 
-/* Solving without some distant rows settles what their shape left in doubt. Returns new statistics
- * if it leaves them out: only a pop is plain enough for that. */
-static icai_column_stats *weigh_kept_rows(icai_call *call, const icai_rotating *job)
+/* Returns new statistics if it leaves rows out. `seen` is set if some output has a pop's shape. */
+static icai_column_stats *weigh_pops(icai_call *call, const icai_rotating *job, bool *seen)
 {
     icai_column_stats *stats = job->stats;
     const icai_cluster *cluster = job->draft->clusters;
-    icai_pops pops = icai_find_pops(call, cluster, stats);
-    if (pops.rest) {
+    icai_outsiders doubtful = {};
+    for (int64_t i = 0; i < ICAI_LENGTH(POP_REACHES) && (i == 0 || *seen); i++) {
+        icai_pops pops = icai_find_pops(call, cluster, stats, POP_REACHES[i]);
+        if (!pops.rest)
+            continue;
+        *seen = true;
         icai_influence influence =
             icai_influence_of_distant_rows(call, &job->method, cluster, stats, pops.rest);
-        if (influence != ICAI_UNMOVED)
-            return icai_set_aside(call, stats, pops.rows, influence > ICAI_AMONG_NOISE);
+        if (influence > ICAI_AMONG_NOISE && !pops.scattered)
+            return icai_set_aside(call, stats, pops.rows, true);
+        doubtful = influence != ICAI_UNMOVED ? pops.rows : doubtful;
     }
-    if (!stats->distant.fence || (icai_flags(cluster) & ICA_FLAG_NOT_CONVERGED))
+    return doubtful.fence ? icai_set_aside(call, stats, doubtful, false) : stats;
+}
+
+/* Solving without the distant rows settles what their shape left in doubt. Returns new statistics
+ * if it leaves rows out: only a pop is plain enough for that. */
+static icai_column_stats *weigh_kept_rows(icai_call *call, const icai_rotating *job)
+{
+    const icai_cluster *cluster = job->draft->clusters;
+    bool popped = false;
+    icai_column_stats *stats = weigh_pops(call, job, &popped);
+    if (stats != job->stats || !stats->distant.fence ||
+        (icai_flags(cluster) & ICA_FLAG_NOT_CONVERGED))
         return stats;
     icai_mark mark = icai_here(call);
     icai_influence influence = icai_influence_of_distant_rows(
         call, &job->method, cluster, stats, icai_stats_inside(call, stats, stats->distant.fence));
     icai_rewind(call, mark);
-    if (influence <= ICAI_AMONG_NOISE && !pops.rest)
+    if (influence <= ICAI_AMONG_NOISE && !popped)
         stats->dominant = (icai_suspects){};
     if (influence == ICAI_MOVED && !stats->dominant.stretches.values)
         icai_set_aside(call, stats, stats->distant, false);
