@@ -23,6 +23,7 @@ class Setting:
     baseline: Path | None
     inputs: str
     chart: Path | None
+    starts: int  # the number of iterations varies several times over with the start
 
     def program(self, name):
         return self.build / "tests" / "bench" / f"bench_{name}"

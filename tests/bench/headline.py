@@ -10,9 +10,6 @@ from sklearn.decomposition import FastICA
 
 import icalib
 
-# The number of iterations varies several times over with the start.
-SEEDS = range(3)
-
 
 def fastest_peer(x, seed):
     seconds, sources = time_sklearn(x, seed)
@@ -42,7 +39,7 @@ def at_equal_accuracy(setting):
     table = Table("Fast ICA to a residual of 1e-4", "Input", *columns, "MB, ours / sklearn")
     names = []
     for name, x in headline_inputs(setting):
-        runs = [race_from(setting, x, seed) for seed in SEEDS]
+        runs = [race_from(setting, x, seed) for seed in range(setting.starts)]
         ours, theirs, peers, residuals, shares = zip(*runs, strict=True)
         own = peak_megabytes(
             lambda x=x: icalib.FastICA(random_state=0, n_jobs=setting.threads).fit(x)
@@ -54,7 +51,7 @@ def at_equal_accuracy(setting):
         table.race(name, *times, winners, *quality, stopped="neither" in peers)
         names.append(name)
     table.summarize()
-    state_target("10x, and 4x on every input, with 99% of the peer's contrast")
+    state_target("25x, and 8x on every input, with 99% of the peer's contrast")
     if setting.chart:
         draw(names, table.ratios, setting.chart)
 
@@ -65,7 +62,7 @@ def by_default(setting):
     for name, x in headline_inputs(setting):
         times, residuals = [], []
         for estimator, more in ((icalib.FastICA, {"n_jobs": setting.threads}), (FastICA, {})):
-            fits = [estimator(random_state=seed, **more) for seed in SEEDS]
+            fits = [estimator(random_state=seed, **more) for seed in range(setting.starts)]
             times.append(geometric_mean(timed(lambda f=fit, x=x: f.fit(x))[0] for fit in fits))
             residuals.append(f"{max(residual(fit.transform(x)) for fit in fits):.0e}")
         table.race(name, *times, " / ".join(residuals))
@@ -85,13 +82,13 @@ def infomax(setting):
     columns = ["libica", "picard", "Ratio", "Residual, ours / theirs"]
     table = Table("Extended Infomax to 1e-4", "Input", *columns)
     for name, x in headline_inputs(setting):
-        runs = [infomax_race_from(setting, x, seed) for seed in SEEDS]
+        runs = [infomax_race_from(setting, x, seed) for seed in range(setting.starts)]
         ours, theirs, own, peer = zip(*runs, strict=True)
         finished = [value for value in peer if value is not None]
         residuals = f"{max(own):.0e} / " + (f"{max(finished):.0e}" if finished else "-")
         table.race(name, *map(geometric_mean, (ours, theirs)), residuals, stopped=None in peer)
     table.summarize()
-    state_target("20x")
+    state_target("20x on each input")
 
 
 def draw(names, ratios, path):

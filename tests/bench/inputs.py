@@ -3,6 +3,9 @@
 import numpy as np
 from sklearn.datasets import load_sample_images
 
+# Three sections share the headline's inputs.
+MADE = {}
+
 
 def planted(rows, sources, columns=None, seed=0):
     """Half Laplace and half uniform sources, under a Gaussian mixing matrix."""
@@ -60,4 +63,4 @@ def headline_inputs(setting):
         makers["planted {:,} x {}".format(*shape)] = lambda shape=shape: planted(*shape)
     for name, make in makers.items():
         if setting.inputs in name:
-            yield name, make()
+            yield name, MADE[name] if name in MADE else MADE.setdefault(name, make())

@@ -10,6 +10,7 @@ from pathlib import Path
 import amica
 import applying
 import clustering
+import embeddings
 import few_of_many
 import headline
 import many_runs
@@ -24,6 +25,7 @@ SECTIONS = {
     "fastica": headline.at_equal_accuracy,
     "defaults": headline.by_default,
     "infomax": headline.infomax,
+    "embeddings": embeddings.beside_sklearn,
     "amica": amica.beside_jamica,
     "amica_size": amica.pass_and_size,
     "pass": scaling.pass_rate,
@@ -63,6 +65,7 @@ def main():
     parser.add_argument("--baseline", type=Path, help="folder of the NumPy references")
     parser.add_argument("--only", default=",".join(SECTIONS), help="default: %(default)s")
     parser.add_argument("--inputs", default="", help="only inputs whose names hold this text")
+    parser.add_argument("--starts", type=int, default=3, help="of fastica, defaults and infomax")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--chart", type=Path, help="draw the fastica section into this picture")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)

@@ -3,10 +3,10 @@
  * widest. */
 #include "one_pass.h"
 
-#include "pass/screening.h"
 #include "pass/score.h"
+#include "pass/screening.h"
 
-enum { ROUNDS = 15, CHAINS = 12, STEPS = 4000000 };
+enum { ROUNDS = 15, MOST_SECONDS = 3, CHAINS = 12, STEPS = 4000000 };
 
 #define MULTIPLY_ADDS(name, bytes, ...)                                                            \
     __VA_ARGS__ static void *name(void *operations)                                                \
@@ -52,7 +52,8 @@ static void time_passes(icai_call *call, void *data)
     icai_prepare_signal(call, &signal, false);
     icai_mat w = icai_scaled(call, icai_random_matrix(call, size, size), 1 / sqrt((double)size));
     double fastest = INFINITY, peak = 0;
-    for (int round = 0; round < ROUNDS; round++) {
+    double end = seconds() + MOST_SECONDS;
+    for (int round = 0; round < ROUNDS && seconds() < end; round++) {
         peak = fmax(peak, peak_of_one_thread(call->ctx));
         for (int repeat = 0; repeat < 3; repeat++) {
             double start = seconds();

@@ -20,12 +20,13 @@ def pass_rate(setting):
         (250_000, 64, 2),
         (1_000_000, 16, 0),
         (100_000, 256, 0),
+        (50_000, 512, 0),
     ):
         rates = setting.measure("pass_rate", setting.threads, rows, size, avx2)
         figures = [f"{rates[key] / 1e9:.0f}" for key in ("pass", "peak")]
         name = f"{rows:,} x {size}" + (", AVX2" if avx2 else "")
         table.row(name, *figures, f"{rates['pass'] / rates['peak']:.0%}")
-    state_target("65% at 64 components")
+    state_target("55%, 80% and 80% at 16, 64 and 512 components")
 
 
 def threads_rows_and_ranks(setting):

@@ -71,4 +71,4 @@ def other_methods(setting):
         )
         theirs = timed(lambda x=x, both=both: FastICA(random_state=0, **both).fit(x))
         table.race(name, ours[0], theirs[0])
-    state_target("5x at 1,000 x 4")
+    state_target("5x on every shape")

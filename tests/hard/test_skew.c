@@ -70,12 +70,28 @@ TEST(skewed_sources_that_depend_on_each_other_still_converge)
     }
 }
 
+/* Like EEG, they have too few independent rows to refute any turn by their fourth moments. */
+TEST(slow_dependent_sources_with_many_values_are_not_turned)
+{
+    enum { ROWS = 4000, SOURCES = 8 };
+    generator random = {1};
+    matrix slow = random_normals(&random, ROWS, SOURCES), x = zeros(ROWS, SOURCES);
+    FOR_CELLS (rows_of(slow, 1, ROWS - 1), row, col)
+        *at(slow, row + 1, col) = 0.97 * *at(slow, row, col) + 0.243 * *at(slow, row + 1, col);
+    FOR_CELLS (x, row, col) {
+        double own = *at(slow, row, col), next = *at(slow, row, (col + 1) % SOURCES);
+        *at(x, row, col) = own * (1 + 0.15 * next + 0.075 * own);
+    }
+    assert_at_most(value_of(fast_ica(x), 0, "residual"), 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         LISTED(yes_no_sources_are_recovered_at_a_stationary_point),
         LISTED(every_rotation_finds_them_even_where_its_contrast_is_blind),
         LISTED(skewed_sources_that_depend_on_each_other_still_converge),
+        LISTED(slow_dependent_sources_with_many_values_are_not_turned),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
