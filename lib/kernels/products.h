@@ -176,11 +176,17 @@ INLINE void cross_block(int height, const column *a, int width, const column *b,
         right[j] = b[j < width ? j : width - 1];
     look_ahead_for(ahead, vectors);
     for (int64_t v = 0; v < vectors; v++) {
+        /* With 16 registers, only this order leaves every sum in one. */
+        vec left[CROSS_HEIGHT];
         UNROLL
-        for (int i = 0; i < height; i++) {
+        for (int i = 0; i < height; i++)
+            left[i] = in_register(a[i][v]);
+        UNROLL
+        for (int j = 0; j < CROSS_WIDTH; j++) {
+            vec other = in_register(right[j][v]);
             UNROLL
-            for (int j = 0; j < CROSS_WIDTH; j++)
-                sum[i][j] += a[i][v] * right[j][v];
+            for (int i = 0; i < height; i++)
+                sum[i][j] = in_register(sum[i][j] + left[i] * other);
         }
     }
     UNROLL
