@@ -63,6 +63,15 @@ TEST(every_array_of_every_kind_of_model_returns_bit_for_bit)
         set_options(keep ? "outliers=keep max_iter=1" : "");
         assert_returns(fast_ica(faulty.x), faulty, arrays_seen);
     }
+    reset_options();
+    planted flat = mixture(1, 6000, "LLL");
+    assign(rows_of(flat.x, 1000, 300), filled(300, 3, 2));
+    assert_returns(fast_ica(flat.x), flat, arrays_seen);
+    /* So many sources that share a scale end in the sampling noise. */
+    char kinds[131] = {};
+    planted dependent = scaled_mixture(1, 12000, memset(kinds, 'L', 130), 130);
+    const ica_model *annealed = fast_ica(dependent.x);
+    assert_returns(annealed, (planted){.x = rows_of(dependent.x, 0, 20)}, arrays_seen);
     for (int64_t i = 0; ica_array_at(i); i++) {
         describe("no model had the array %s", ica_array_at(i)->name);
         assert_at_least(arrays_seen[i], 1);
