@@ -1,5 +1,7 @@
 #include "linalg/orthogonal.h"
 
+#include "linalg/stepwise_svd.h"
+
 #include <math.h>
 
 /* About sqrt(DBL_EPSILON): eigenvalues of a a' above this share keep half their digits. */
@@ -57,11 +59,32 @@ icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance)
                         icai_principal_whitener(call, covariance, covariance.values.cols));
 }
 
+/* Keeps the axes that have ten digits, and finds the rest from what those leave of `a`. */
+static icai_eigen refine_weak_axes(icai_call *call, icai_mat a, icai_eigen axes)
+{
+    int64_t count = icai_count_above(axes.values, 1e-6 * axes.values.values[0]);
+    if (count == 0)
+        return axes;
+    icai_mat turned = icai_product(call, axes.vectors, a);
+    icai_mat weak = icai_row_range(axes.vectors, count, a.rows - count);
+    icai_mat rest = icai_deflated(call, icai_row_range(turned, count, weak.rows),
+                                  icai_unit_rows(call, icai_row_range(turned, 0, count)));
+    double size = icai_bring_near_one(rest);
+    icai_eigen within = icai_left_axes(call, rest);
+    icai_assign(icai_col_range(axes.values, count, weak.rows),
+                icai_scaled(call, within.values, size * size));
+    icai_assign(weak, icai_product(call, within.vectors, weak));
+    return axes;
+}
+
 icai_eigen icai_left_axes(icai_call *call, icai_mat a)
 {
     icai_eigen quick = icai_eigen_of(call, icai_product_t(call, a, a));
     if (icai_count_above(quick.values, LEAST_FOR_GRAM * quick.values.values[0]) == a.rows)
         return quick;
+    /* An SVD by steps would begin again, and find right vectors that are not wanted. */
+    if (icai_svd_goes_by_steps(a))
+        return refine_weak_axes(call, a, quick);
     icai_svd svd = icai_svd_of(call, a);
     return (icai_eigen){icai_scale_rows_cols(call, ICAI_NONE, svd.values, svd.values),
                         icai_transposed(svd.left)};

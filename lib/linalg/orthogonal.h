@@ -17,7 +17,7 @@ icai_mat icai_inverse_root(icai_call *call, icai_eigen covariance);
 /* diag(values^-1/2) vectors, for the leading `count`: the whitener along the principal axes. */
 icai_mat icai_principal_whitener(icai_call *call, icai_eigen covariance, int64_t count);
 
-/* The eigenvalues and vectors of a a', the small ones as accurately as the SVD of `a` gives them.
+/* The eigenvalues and vectors of a a', with at least half their digits even if they are small.
  */
 icai_eigen icai_left_axes(icai_call *call, icai_mat a);
 

@@ -96,9 +96,14 @@ static int decompose_wide(icai_call *call, icai_mat a, icai_mat left, double *va
     return info;
 }
 
+bool icai_svd_goes_by_steps(icai_mat a)
+{
+    return (double)a.rows * (double)a.cols * (double)icai_min(a.rows, a.cols) > MOST_AT_ONCE;
+}
+
 int icai_decompose(icai_call *call, icai_mat a, icai_mat left, double *values, icai_mat right)
 {
-    if ((double)a.rows * (double)a.cols * (double)right.rows <= MOST_AT_ONCE)
+    if (!icai_svd_goes_by_steps(a))
         return icai_gesdd(call, a, left, values, right);
     return a.rows <= a.cols ? decompose_wide(call, a, left, values, right)
                             : decompose_wide(call, icai_transposed(a), icai_transposed(right),

@@ -1,6 +1,6 @@
 /* Algebra that is too large for one call to LAPACK. Random probes stand in for whole products. */
 #include "core/run.h"
-#include "linalg/dense.h"
+#include "linalg/orthogonal.h"
 #include "support.h"
 
 enum { ORDER = 771 };
@@ -87,6 +87,16 @@ static void singular_vectors_of_known_spectra(icai_call *call, void *)
             icai_assign(icai_diagonal(a), values);
         else
             a = with_spectrum(call, SHORT, LONG, values);
+        if (kind == GRADED) {
+            icai_eigen axes = icai_left_axes(call, a);
+            matrix expected = icai_view_of(values);
+            matrix lengths =
+                icai_view_of(icai_row_lengths(call, icai_product(call, axes.vectors, a)));
+            assert_orthonormal_rows(&random, axes.vectors);
+            assert_matrix_near(over(lengths, expected), filled(1, SHORT, 1), 1e-7);
+            assert_matrix_near(over(mapped(icai_view_of(axes.values), sqrt), expected),
+                               filled(1, SHORT, 1), 1e-7);
+        }
         icai_svd svd = icai_svd_of(call, a);
         assert_matrix_near(icai_view_of(svd.values), icai_view_of(values), 3e-14);
         assert_orthonormal_rows(&random, icai_transposed(svd.left));
