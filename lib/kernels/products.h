@@ -174,19 +174,15 @@ INLINE void cross_block(int height, const column *a, int width, const column *b,
     UNROLL
     for (int j = 0; j < CROSS_WIDTH; j++)
         right[j] = b[j < width ? j : width - 1];
-    look_ahead_for(ahead, vectors);
+    /* With 16 registers this loop is on the edge: looking ahead before it, or turning its inner
+     * loops round, makes GCC spill a sum and halves its speed. */
     for (int64_t v = 0; v < vectors; v++) {
-        /* With 16 registers, only this order leaves every sum in one. */
-        vec left[CROSS_HEIGHT];
+        look_ahead(ahead);
         UNROLL
-        for (int i = 0; i < height; i++)
-            left[i] = in_register(a[i][v]);
-        UNROLL
-        for (int j = 0; j < CROSS_WIDTH; j++) {
-            vec other = in_register(right[j][v]);
+        for (int i = 0; i < height; i++) {
             UNROLL
-            for (int i = 0; i < height; i++)
-                sum[i][j] = in_register(sum[i][j] + left[i] * other);
+            for (int j = 0; j < CROSS_WIDTH; j++)
+                sum[i][j] += a[i][v] * right[j][v];
         }
     }
     UNROLL

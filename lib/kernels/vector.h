@@ -85,15 +85,6 @@ INLINE vec splat(real value)
     return value - (vec){0};
 }
 
-/* Keeps the compiler from moving the value to memory, or reading it again from there. */
-INLINE vec in_register(vec a)
-{
-#ifdef __x86_64__
-    __asm__ volatile("" : "+v"(a));
-#endif
-    return a;
-}
-
 /* `mask` is the result of a comparison. */
 #define CHOOSE(mask, yes, no) ((vec)(((bits)(mask) & (bits)(yes)) | (~(bits)(mask) & (bits)(no))))
 

@@ -19,6 +19,10 @@ typedef struct scoring {
 
 enum { CONTRAST_SUMS = sizeof(icai_contrast_sums) / sizeof(double) };
 
+/* From here the projection fills the first cache, and the other kernels last long enough to fetch
+ * the next tile. That is 7% faster at 64 inputs, and 2% slower at 32. */
+constexpr int64_t MANY_INPUTS = 48;
+
 /* Project, apply the nonlinearity and accumulate, all while the tile is in the cache. */
 static void score_tile(const void *shared, const icai_signal_tile *in)
 {
@@ -32,7 +36,8 @@ static void score_tile(const void *shared, const icai_signal_tile *in)
     icai_contrast_sums *sums = (icai_contrast_sums *)in->sums;
     double *cross = (double *)(sums + 2 * outputs), *square_sums = cross + outputs * inputs;
 
-    kernels->combine(job->matrix, outputs, inputs, in->values, rows, y, ahead);
+    kernels->combine(job->matrix, outputs, inputs, in->values, rows, y,
+                     inputs < MANY_INPUTS ? ahead : &(icai_lookahead){});
     kernels->contrast(job->request.contrast, y, outputs, in->weights, rows, scores, derivatives,
                       sums, ahead);
     kernels->cross(scores, outputs, in->values, inputs, rows, cross, ahead);
