@@ -5,7 +5,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 numbers <- as.numeric(arguments[-(1:2)])
 x <- matrix(readBin(arguments[2], "double", numbers[1] * numbers[2]), numbers[1], byrow = TRUE)
 threads <- numbers[3]
-longest_search <- 20
+longest_search <- 90 # seconds; each step of the search whitens again, which takes 3 at 64 columns
 invisible(parallel::mcaffinity(head(parallel::mcaffinity(), threads)))
 set.seed(1)
 
