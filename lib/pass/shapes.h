@@ -9,7 +9,7 @@ bool icai_may_be_unnatural(const icai_examination *exam);
 
 bool icai_has_pop_or_fill(icai_call *call, const icai_examination *exam);
 
-/* Each sets `filled`, `suspect` and `proven`. */
+/* Each sets `filled`, `suspect` and `proven`, and the first `untold`. */
 void icai_suspect_all_but_sources(icai_call *call, icai_examination *exam);
 void icai_suspect_all_but_groups(icai_call *call, icai_examination *exam);
 

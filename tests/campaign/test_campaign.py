@@ -5,8 +5,8 @@ from mixtures import plant
 
 
 def test_few_answers_are_wrong_in_silence_and_few_right_ones_are_flagged():
-    outcomes = [judge(seed, plant(seed), by_libica) for seed in range(200)]
-    assert len(silent(outcomes)) <= 4
-    assert len(alarms(outcomes)) <= 0.1 * len(right_and_clean(outcomes))
+    outcomes = [judge(seed, plant(seed), by_libica) for seed in range(400)]
+    assert len(silent(outcomes)) <= 2
+    assert len(alarms(outcomes)) <= 0.04 * len(right_and_clean(outcomes))
     glitched = [one for one in outcomes if not one.clean and one.traits["gaussians"] < 2]
-    assert sum(one.right for one in glitched) >= 0.7 * len(glitched)
+    assert sum(one.right for one in glitched) >= 0.8 * len(glitched)

@@ -57,6 +57,12 @@ TEST(faults_are_left_out_and_named_across_the_shards)
     }
 }
 
+TEST(doubts_and_near_faults_are_settled_across_the_shards)
+{
+    for (int seed = 0; seed < 3; seed++)
+        assert_together_as_alone(&doubtful_recipe, doubtful_recipe.plant(seed, 6000), uneven);
+}
+
 TEST(the_first_or_the_last_shard_may_be_empty)
 {
     for (int empty = 0; ranks > 1 && empty < ranks; empty += ranks - 1) {
@@ -232,6 +238,7 @@ int main(void)
         LISTED(so_do_they_when_the_starts_run_on_a_sample),
         LISTED(so_do_they_when_the_search_anneals),
         LISTED(faults_are_left_out_and_named_across_the_shards),
+        LISTED(doubts_and_near_faults_are_settled_across_the_shards),
         LISTED(the_first_or_the_last_shard_may_be_empty),
         LISTED(each_process_may_see_one_cluster_only),
         LISTED(weights_dropped_rows_and_starts_are_sharded_like_the_rows),

@@ -50,6 +50,17 @@ TEST(also_with_faults_to_leave_out)
     }
 }
 
+TEST(also_with_doubts_and_near_faults)
+{
+    for (int seed = 0; seed < 3; seed++) {
+        describe("seed %d", seed);
+        reset_options();
+        planted data = doubtful_recipe.plant(seed, 6000);
+        assert_streams_like_memory(&doubtful_recipe, data, NONE);
+        assert_flags(fast_ica(data.x), seed > 0 ? ICA_FLAG_OUTLIERS : 0);
+    }
+}
+
 TEST(also_when_the_starts_run_on_a_sample)
 {
     FOR_RECIPES (plan) {
@@ -100,6 +111,7 @@ int main(void)
         LISTED(a_streamed_fit_equals_the_fit_in_memory),
         LISTED(also_with_weights_masked_rows_and_dropped_rows),
         LISTED(also_with_faults_to_leave_out),
+        LISTED(also_with_doubts_and_near_faults),
         LISTED(also_when_the_starts_run_on_a_sample),
         LISTED(also_when_the_search_anneals),
         LISTED(the_size_of_the_blocks_changes_no_bit),

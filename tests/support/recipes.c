@@ -104,6 +104,25 @@ static planted dependent_sources(uint64_t seed, int64_t rows)
 
 const recipe annealed_recipe = {"annealed", dependent_sources, nullptr, ica_fastica, ""};
 
+static planted slow_sources(uint64_t seed, int64_t rows)
+{
+    planted data = mixture(1, rows, "LLLL");
+    FOR_CELLS (data.sources, row, col)
+        *at(data.sources, row, col) += row > 0 ? 0.5 * *at(data.sources, row - 1, col) : 0;
+    FOR_CELLS (columns_of(data.sources, 0, 2), row, col)
+        *at(data.sources, row, col) = row > 0 ? 0.99 * *at(data.sources, row - 1, col) +
+                                                    0.02 * pow(*at(data.sources, row, col), 3)
+                                              : 0;
+    data.x = product(data.sources, transposed(data.mixing));
+    for (int row = 0; row < 200 && seed == 1; row++)
+        *at(data.x, 1750 + row, 2) += 150 * exp(-row / 40.0);
+    if (seed == 2)
+        assign(rows_of(data.x, 1500, 600), filled(600, 4, 4));
+    return data;
+}
+
+const recipe doubtful_recipe = {"doubtful", slow_sources, nullptr, ica_fastica, ""};
+
 int begin_recipe(const recipe *plan)
 {
     reset_options();

@@ -19,6 +19,10 @@ extern const recipe recipes[];
 /* Fast ICA that anneals, given 8000 rows or more. */
 extern const recipe annealed_recipe;
 
+/* Fast ICA on slow sources that only their innovations tell from noise. Seed 1 adds a pop, and seed
+ * 2 a dropout. Given 6000 rows. */
+extern const recipe doubtful_recipe;
+
 /* Visits each recipe, with every option at its default but for the recipe's own. */
 #define FOR_RECIPES(r) for (const recipe *(r) = recipes; begin_recipe(r); (r)++)
 int begin_recipe(const recipe *plan);

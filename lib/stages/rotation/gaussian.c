@@ -25,8 +25,8 @@ constexpr double JOINT_GAIN_OF_MANY = 1.4;
 constexpr double TURN_VARIANCE = 0.54;
 constexpr double WHITENING_VARIANCE = 0.25;
 
-/* A squared angle of 7 degrees. In the campaign, 3 of 117 wrong fits of clean data had no output
- * whose variance reached it. Once one does, all above half of it are checked. */
+/* A squared angle of 7 degrees. About one wrong fit in 40 of the campaign's clean data has no
+ * output whose variance reaches it. Once one does, all above half of it are checked. */
 constexpr double DOUBTFUL = 0.014;
 
 /* The squared sine of an error that leaves a correlation of 0.93. At 0.12 the campaign has 29 more

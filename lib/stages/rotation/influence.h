@@ -8,8 +8,7 @@
 
 typedef enum icai_influence {
     ICAI_UNMOVED,
-    ICAI_AMONG_NOISE, /* none moves, but some are Gaussian without those rows, and could not show it
-                       */
+    ICAI_AMONG_NOISE, /* none moves, but some are Gaussian without those rows */
     ICAI_LEAKING,     /* none moves, but one holds a part of another */
     ICAI_MOVED
 } icai_influence;
