@@ -155,7 +155,7 @@ static bool try_step(icai_call *call, lbfgs *state, bool curvature)
 }
 
 /* A residual under which the descent may end, or 0. On embeddings it would go on for hundreds of
- * steps, after a gradient that other rows would not show. */
+ * steps, each along a gradient that is smaller than its own standard error. */
 static double sampling_noise_of(const icai_signal *signal, icai_goal goal,
                                 const icai_solution *solution)
 {
