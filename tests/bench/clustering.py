@@ -10,8 +10,13 @@ from inputs import regimes
 from skfuzzy import cmeans
 
 import icalib
+from icalib._abi import Progress, ProgressCallback, lib
+from icalib._context import Context
+from icalib._data import Data
+from icalib._rows import Rows
 
 ROWS, VARIABLES, CLUSTERS, COMPONENTS = 500_000, 16, 8, 4
+ITERATIONS = 20
 
 
 def each_iteration(run, count):
@@ -21,8 +26,22 @@ def each_iteration(run, count):
 
 
 def our_iteration(setting, stage, x, y, start, **options):
+    """By the clock at each report, since what follows the iterations takes longer after more."""
     options |= {"initial_memberships": start, "cluster_tol": 0, "threads": setting.threads}
-    return each_iteration(lambda n: icalib.fit([stage], x, y, cluster_max_iter=n, **options), 20)
+    means = []
+    for _ in range(3):
+        reached = {}
+
+        def note(_user, progress, reached=reached):
+            reached.setdefault(Progress.from_address(progress).iteration, time.perf_counter())
+            return 0
+
+        context = Context.borrow(options | {"cluster_max_iter": ITERATIONS + 1})
+        data, hook = Data(Rows(x, y), context), ProgressCallback(note)
+        lib.ica_ctx_set_progress(context.handle, hook, None)
+        icalib.Model(context.make(lib.ica_fit, stage.encode(), data.handle, None))
+        means.append((reached[ITERATIONS + 1] - reached[1]) / ITERATIONS)
+    return min(means)
 
 
 def fastest_iteration(numpy, problem, start):
