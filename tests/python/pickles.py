@@ -28,6 +28,9 @@ def inputs(rows, form):
             return pd.DataFrame(X, columns=list("abcd")), pd.DataFrame(y, columns=["p", "q"])
         case "numbered":
             return pd.DataFrame(X, columns=range(2020, 2024)), y
+        case "categories":
+            frame = pd.DataFrame(X, columns=list("abcd"))
+            return frame.assign(d=np.where(frame.d > frame.d.median(), "high", "low")), y
         case "arrow":
             return pa.table(dict(zip("abcd", X.T.copy(), strict=True))), y
     return X, y
@@ -57,6 +60,7 @@ def questions(subject, X, y):
         "remove_components": lambda: subject.remove_components(X, [0], y, **where),
         "memberships": lambda: subject.memberships(X, y),
         "predict": lambda: subject.predict(X),
+        "score_samples": lambda: subject.score_samples(X),
         "correlations": lambda: subject.correlations(X, y),
     }
 
@@ -105,6 +109,12 @@ def subjects():
         "local_ica_pursuit": (icalib.LocalICA(degree=3, objective="residual"), "array"),
         "local_ica_global": (icalib.LocalICA(1, rotation="infomax"), "array"),
         "local_ica_uncorrelated": (icalib.LocalICA(criteria="uncorrelated"), "array"),
+        "local_ica_chosen": (icalib.LocalICA("choose", options={"folds": 3}), "categories"),
+        "amica": (icalib.AMICA(2), "named"),
+        "amica_two_models": (icalib.AMICA(2, n_clusters=2), "array"),
+        "consensus": (icalib.ConsensusICA(0.99, n_init=10), "array"),
+        "sobi": (icalib.SOBI(lags=3), "array"),
+        "jade": (icalib.JADE(), "float32"),
         "model": (["fastica"], "array"),
         "model_local": (["local_rpca", "infomax"], "array"),
     }
@@ -113,6 +123,7 @@ def subjects():
 def record():
     folder = FOLDER / icalib.__version__
     folder.mkdir()
+    np.random.seed(0)  # noqa: NPY002
     rows = np.column_stack(regimes(90)[:2])
     np.save(folder / "rows.npy", rows)
     for name, (subject, form) in subjects().items():

@@ -48,9 +48,10 @@ def assert_same(found, expected, name):
         assert_array_equal(found, expected, name, strict=True)
 
 
-def test_every_class_of_the_first_release_is_covered():
-    records = (opened(path)[0] for path in FOLDER.glob("1.0.0/*.pickle"))
-    assert len({type(pickle.loads(record["fresh"])) for record in records}) == 10
+@pytest.mark.parametrize(("release", "classes"), [("1.0.0", 10), ("1.1.0", 14)])
+def test_every_class_of_each_release_is_covered(release, classes):
+    records = (opened(path)[0] for path in FOLDER.glob(f"{release}/*.pickle"))
+    assert len({type(pickle.loads(record["fresh"])) for record in records}) == classes
 
 
 @pytest.mark.parametrize("state", ["fresh", "used"])

@@ -30,3 +30,8 @@ shops <- function(rows = 600) {
 }
 
 shop_formula <- cbind(sales, visits) ~ factor(day) + town + temp + price
+
+answers_of <- function(fit, data) {
+  list(predict(fit, data), predict(fit, type = "memberships"), coef(fit), residuals(fit),
+       ica_correlations(fit))
+}

@@ -8,6 +8,14 @@ test_that("a fit survives saveRDS, into a new R", {
   expect_identical(readRDS(file), predict(fit, data))
 })
 
+test_that("fits that earlier releases saved give the same answers", {
+  files <- dir(test_path("released"), "rds$", full.names = TRUE)
+  expect_gt(length(files), 0)
+  for (saved in lapply(files, readRDS)) {
+    expect_equal(lapply(saved$fits, answers_of, saved$data), saved$answers, tolerance = 1e-10)
+  }
+})
+
 test_that("forked workers use the parent's fit, and return their own", {
   x <- mixture(50000)$x
   fit <- ica_fit(x, seed = 1)

@@ -1,6 +1,6 @@
 """Saves models, their inputs and their answers with a released command.
 
-    python save_models.py path/to/ica 1.0.0
+    python save_models.py path/to/ica 1.1.0
 
 Run it once for each release. What an earlier release saved is never written again.
 """
@@ -28,10 +28,20 @@ MODELS = [
         "shops.csv --columns heat,rain,sale --criteria A --projection residual-pca",
         ["shops.csv", "shops.csv --remove 1"],
     ),
+    (
+        "chosen",
+        "shops.csv --criteria A --ignore date,B --clusters choose",
+        ["shops.csv --predict"],
+    ),
+    (
+        "amica",
+        "numpy.csv --rotation amica",
+        ["numpy.csv --log-likelihood", "numpy.csv --information-reduction"],
+    ),
     ("genotypes", "genotypes.csv", ["genotypes.csv"]),
-    ("indexed", "indexed.csv", ["indexed.csv"]),
+    ("indexed", "indexed.csv --ignore day", ["indexed.csv"]),
     ("numpy", "numpy.csv", ["numpy.csv"]),
-    ("marks", "marks.csv", ["marks.csv"]),
+    ("marks", "marks.csv --na -999 --missing drop", ["marks.csv --missing drop"]),
     ("bare", "bare.txt --ignore 1", ["bare.txt"]),
     ("voices", "voices.wav", ["voices.wav", "voices.wav --remove 2"]),
 ]
@@ -70,7 +80,9 @@ def main(command, release):
     def ica(line):
         return subprocess.run([command, *line.split()], stdout=subprocess.PIPE, check=True).stdout
 
-    os.chdir(Path(__file__).parent / release)
+    folder = Path(__file__).parent / release
+    folder.mkdir()
+    os.chdir(folder)
     write_inputs(np.random.default_rng(0))
     with open("answers.txt", "w") as index:
         for name, fit, uses in MODELS:

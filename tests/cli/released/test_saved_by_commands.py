@@ -26,7 +26,9 @@ def test_a_released_model_gives_the_answers_that_it_gave(folder, answer, line):
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)
 
 
-@pytest.mark.parametrize("saved", sorted(HERE.glob("*/*.report")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "saved", sorted(HERE.glob("*/*.report")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
 def test_a_released_model_keeps_every_figure_of_its_report(saved):
     shown = run(f"show {saved.stem}.ica", cwd=saved.parent).stdout.splitlines()
     report = saved.read_text().split("\nWarnings\n")[0]
