@@ -73,13 +73,30 @@ static double largest_leak(icai_call *call, icai_mat in_white, icai_mat correlat
     return largest;
 }
 
+/* The fitted outputs, made white on the near rows. A fault in nearly collinear columns can be a
+ * million times what those rows leave to its output, which is still a direction of their own. */
+static icai_mat white_outputs(icai_call *call, icai_column_stats *near, icai_mat outputs)
+{
+    icai_local local = icai_all_rows(near);
+    icai_mat whitener = icai_whitened(call, &local, outputs, LEAST_VARIANCE);
+    if (whitener.rows == outputs.rows || outputs.rows != outputs.cols ||
+        !local.moments->covariance.values)
+        return whitener;
+    icai_eigen spectrum = icai_spectrum_of(call, near, local.moments->covariance);
+    if (spectrum.values.cols < outputs.rows)
+        return whitener;
+    icai_mat own = icai_principal_whitener(call, spectrum, outputs.rows);
+    icai_mat in_own = icai_product_t(call, icai_covariance_with(call, local.moments, outputs), own);
+    return icai_product(call, icai_orthonormal(call, in_own), own);
+}
+
 icai_influence icai_influence_of_distant_rows(icai_call *call, const icai_method *method,
                                               const icai_cluster *fitted,
                                               const icai_column_stats *all, icai_column_stats *near)
 {
     icai_local local = icai_all_rows(near);
     icai_mat earlier = icai_scale_rows_cols(call, ICAI_NONE, fitted->unmixing, near->deviations);
-    icai_mat whitener = icai_whitened(call, &local, earlier, LEAST_VARIANCE);
+    icai_mat whitener = white_outputs(call, near, earlier);
     if (whitener.rows == 0)
         return ICAI_AMONG_NOISE;
     icai_signal signal =

@@ -34,6 +34,11 @@ constexpr double LEAST_VARIANCE = 1e-11;
 constexpr double FEW_STRETCHES = 8;
 constexpr double STRETCHES_EACH_ROW = 0.006;
 
+/* The peaks' size, over the deviation of their output on the other rows. Blinks and heartbeats
+ * reach
+ * 64. Past this the output is the peaks alone, and whatever source lay in its direction is lost. */
+constexpr double REMOTE = 1000;
+
 typedef struct suspects {
     int64_t count;
     int64_t *outputs, *columns;
@@ -103,6 +108,12 @@ static icai_mat unpredicted(icai_call *call, const icai_cluster *fitted, suspect
     return icai_product(call, inverse, fitted->unmixing);
 }
 
+/* An output with no variance on the other rows, as a rare 0/1 column's, has no source to lose. */
+static bool is_remote(double kurtosis, double spread)
+{
+    return icai_square(spread) > 4 * LEAST_VARIANCE && REMOTE * spread < sqrt(kurtosis);
+}
+
 /* Lowers a fence from the outputs' peaks until it meets their other rows. */
 static icai_pops fence_off_peaks(icai_call *call, const icai_cluster *fitted, suspects found,
                                  icai_column_stats *all, double reach)
@@ -124,6 +135,7 @@ static icai_pops fence_off_peaks(icai_call *call, const icai_cluster *fitted, su
         directions = unpredicted(call, fitted, found, rest, spreads);
         lowered = false;
         for (int64_t i = 0; i < found.count; i++) {
+            pops.remote |= is_remote(kurtosis.values[i], spreads.values[i]);
             lowered |= reach * spreads.values[i] < LOWERED * reaches.values[i];
             reaches.values[i] = reach * spreads.values[i];
         }

@@ -9,6 +9,7 @@ typedef struct icai_pops {
     icai_outsiders rows;     /* the peaks of such outputs */
     icai_column_stats *rest; /* of the other rows; NULL if there are no such outputs */
     bool scattered;          /* over so many stretches that they may be a column's own tail */
+    bool remote;             /* so far out that they are in doubt even if no other output moves */
 } icai_pops;
 
 /* The peaks are the rows beyond `reach` deviations of the others. */

@@ -204,7 +204,8 @@ static icai_column_stats *weigh_pops(icai_call *call, const icai_rotating *job, 
             icai_influence_of_distant_rows(call, &job->method, cluster, stats, pops.rest);
         if (influence > ICAI_AMONG_NOISE && !pops.scattered)
             return icai_set_aside(call, stats, pops.rows, true);
-        doubtful = influence != ICAI_UNMOVED ? pops.rows : doubtful;
+        doubtful =
+            influence != ICAI_UNMOVED || (pops.remote && !pops.scattered) ? pops.rows : doubtful;
     }
     return doubtful.fence ? icai_set_aside(call, stats, doubtful, false) : stats;
 }
