@@ -116,7 +116,7 @@ static tiled in_tiles(icai_call *call, const icai_bulk_frame *bulk, const int64_
         for (int64_t i = 0; i < count; i++)
             for (int64_t j = 0; j < icai_min(ICAI_TILE, rows - first); j++)
                 ICAI_COLUMN(tile_at(&sample, first), i)
-                [j] = in_frame(bulk, columns[i], ICAI_AT(bulk->sample, first + j, columns[i]));
+    [j] = in_frame(bulk, columns[i], ICAI_AT(bulk->sample, first + j, columns[i]));
     return sample;
 }
 
