@@ -26,6 +26,9 @@ enum { SHAPE_STEPS = 15 };
  * many for each source. */
 enum { FEWEST_EXPLORED_ROWS = 30000, EXPLORED_ROWS_EACH = 300 };
 
+/* A model with a row of W this long is shrinking onto rows that do not vary in some direction. */
+constexpr double SHRUNKEN = ICAI_LONGEST_ROW / 10;
+
 /* From one to two times so many rows of a signal, or else the signal itself. A sample comes
  * prepared. */
 static icai_signal *sample_of(icai_call *call, icai_signal *signal, int64_t wanted)
@@ -150,6 +153,21 @@ static icai_amica_fit best_split(icai_call *call, icai_signal *signal, icai_mixt
     return best;
 }
 
+/* A shrunken model meets its bounds at every step. That fails the line search for all the models,
+ * wherever the others are, so they go on without it. */
+static void finish_beside_shrunken(icai_call *call, icai_signal *signal, icai_goal goal,
+                                   icai_amica_fit *fit)
+{
+    icai_mat held = icai_zeros(call, 1, fit->mixture.values.rows);
+    for (int64_t h = 0; h < held.cols; h++)
+        held.values[h] = icai_largest_magnitude(
+                             icai_row_lengths(call, icai_model_in(fit->mixture, h).w)) > SHRUNKEN;
+    if (icai_sum(held) == 0 || icai_sum(held) == (double)held.cols)
+        return;
+    fit->held = held;
+    icai_improve_fit(call, signal, goal, 0, fit);
+}
+
 icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_amica_task task,
                                     double share)
 {
@@ -166,6 +184,7 @@ icai_amica_result icai_search_amica(icai_call *call, icai_signal *signal, icai_a
                   ? icai_new_amica_fit(call, task.earlier)
                   : best_split(call, signal, fit.mixture, models, goal, share);
         icai_improve_fit(call, signal, goal, share, &fit);
+        finish_beside_shrunken(call, signal, goal, &fit);
     }
     double gain = single_loss - fit.likelihood.loss;
     for (int64_t round = 1; round <= rounds; round++) {

@@ -44,6 +44,11 @@ icai_amica_fit icai_new_amica_fit(icai_call *call, icai_mixture start)
                             .floor = -INFINITY};
 }
 
+static bool is_held(const icai_amica_fit *fit, int64_t model)
+{
+    return fit->held.values && fit->held.values[model] > 0;
+}
+
 static icai_likelihood evaluate(icai_call *call, const solver *state, icai_mixture mixture,
                                 bool information)
 {
@@ -52,6 +57,9 @@ static icai_likelihood evaluate(icai_call *call, const solver *state, icai_mixtu
         (icai_likelihood_request){state->fit->floor, .information = information});
     if (state->fit->shapes_only)
         icai_fill(icai_model_in(there.gradient, 0).w, 0);
+    for (int64_t h = 0; h < mixture.values.rows; h++)
+        if (is_held(state->fit, h))
+            icai_fill(icai_row(there.gradient.values, h), 0);
     return there;
 }
 
@@ -76,6 +84,11 @@ static void begin_afresh(icai_call *call, solver *state)
     state->past.count = 0;
 }
 
+static bool is_moving(const icai_amica_fit *fit, int64_t model)
+{
+    return fit->likelihood.sizes.values[model] > 0 && !is_held(fit, model);
+}
+
 /* The bounds and the damping are meant for sources of mean 0 and variance 1. Those of a model drift
  * from that as it wins and loses rows, and are then brought back. */
 static bool standardize_if_drifted(icai_call *call, icai_amica_fit *fit)
@@ -83,14 +96,14 @@ static bool standardize_if_drifted(icai_call *call, icai_amica_fit *fit)
     icai_mat means = fit->likelihood.means, factors = icai_roots(call, fit->likelihood.variances);
     bool drifted = false;
     for (int64_t h = 0; h < means.rows; h++)
-        for (int64_t i = 0; fit->likelihood.sizes.values[h] > 0 && i < means.cols; i++) {
+        for (int64_t i = 0; is_moving(fit, h) && i < means.cols; i++) {
             double *factor = &ICAI_AT(factors, h, i);
             *factor = icai_standardizing_factor(icai_model_in(fit->mixture, h), i, *factor);
             drifted |=
                 fmax(*factor, 1 / *factor) > MOST_DRIFT || fabs(ICAI_AT(means, h, i)) > MOST_DRIFT;
         }
     for (int64_t h = 0; drifted && h < means.rows; h++)
-        for (int64_t i = 0; fit->likelihood.sizes.values[h] > 0 && i < means.cols; i++)
+        for (int64_t i = 0; is_moving(fit, h) && i < means.cols; i++)
             icai_restate_source(icai_model_in(fit->mixture, h), i, ICAI_AT(means, h, i),
                                 ICAI_AT(factors, h, i));
     if (drifted)

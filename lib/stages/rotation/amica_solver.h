@@ -11,6 +11,7 @@ typedef struct icai_amica_fit {
     icai_likelihood likelihood; /* at the mixture, without the costs or the information */
     double floor;               /* as in icai_likelihood_request */
     bool shapes_only;           /* W stays as it is */
+    icai_mat held;              /* unless absent, 1 for each model that stays as it is */
     int64_t iterations;
     double residual;
     bool converged;
