@@ -1,5 +1,7 @@
 """Fast ICA on the token embeddings of two pretrained models."""
 
+from functools import partial
+
 from accuracy import contrast, residual
 from harness import Table, state_target, timed
 from peers import tuned_sklearn
@@ -37,6 +39,15 @@ def fit_to_contrast(setting, x, count, wanted):
         limits = {"tol": 0, "max_iter": ica.n_iter_ + 5}
 
 
+def time_peer(x, count):
+    """In float32, the faster whitening gives NaN if the columns are nearly collinear."""
+    fit = partial(tuned_sklearn, x, 0, PEER_ITERATIONS, n_components=count)
+    try:
+        return timed(fit)
+    except ValueError:
+        return timed(partial(fit, whiten_solver="svd"))
+
+
 def beside_sklearn(setting):
     columns = ["libica", "scikit-learn", "Ratio", "Iterations", "Contrast"]
     title = f"Embeddings, to the contrast of scikit-learn's {PEER_ITERATIONS} iterations"
@@ -45,9 +56,7 @@ def beside_sklearn(setting):
         if not (setting.inputs in name if setting.inputs else usual):
             continue
         x = token_table(*source)
-        theirs, peer = timed(
-            lambda x=x, count=count: tuned_sklearn(x, 0, PEER_ITERATIONS, n_components=count)
-        )
+        theirs, peer = time_peer(x, count)
         peer_sources = peer.transform(x)
         wanted = contrast(peer_sources)
         ours, sources, iterations = fit_to_contrast(setting, x, count, wanted)

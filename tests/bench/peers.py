@@ -26,7 +26,8 @@ def on_best_threads(fit, limit):
 
 
 def tuned_sklearn(x, seed, iterations, kind=np.float32, **settings):
-    ica = FastICA(whiten_solver="eigh", tol=0, max_iter=iterations, random_state=seed, **settings)
+    settings = {"whiten_solver": "eigh"} | settings
+    ica = FastICA(tol=0, max_iter=iterations, random_state=seed, **settings)
     return ica.fit(x.astype(kind, copy=False))
 
 
