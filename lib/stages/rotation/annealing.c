@@ -66,7 +66,7 @@ typedef struct annealer {
 
 bool icai_can_anneal(const icai_signal *signal, icai_goal goal, const icai_solution *solution)
 {
-    return solution->w.rows >= FEWEST_COMPONENTS &&
+    return !goal.never_anneal && solution->w.rows >= FEWEST_COMPONENTS &&
            (goal.on_sample || signal->effective >= FEWEST_ROWS) &&
            goal.limit - solution->iterations >= FEWEST_ITERATIONS;
 }

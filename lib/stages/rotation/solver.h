@@ -20,8 +20,8 @@ typedef struct icai_goal {
     double tolerance;
     int64_t limit;  /* on the solution's iterations, those already taken included */
     bool on_sample; /* a larger sample, or all the rows, will follow */
-    bool to_noise;  /* the caller gave no tolerance, so a long descent may end in the sampling noise
-                     */
+    bool to_noise;  /* no tolerance was given, so a long descent may end in the sampling noise */
+    bool never_anneal;
 } icai_goal;
 
 static inline icai_goal icai_loosened(icai_goal goal, double tolerance)
