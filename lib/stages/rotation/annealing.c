@@ -18,16 +18,22 @@ constexpr int64_t ROWS_EACH = 40;
 /* With fewer tiles in a batch, the algebra between the steps takes as long as they do. */
 constexpr int64_t FEWEST_TILES = 4;
 
-/* Over so few batches the noise cancels within the momentum's memory. On embeddings, 3 end 1% lower
- * and 4 to 6 alike. */
-constexpr int64_t FEWEST_BATCHES = 5;
+/* Over so few batches the noise cancels within the momentum's memory. With 65 rows for each
+ * component, 5 end 1.8% lower on GPT-2's embeddings and 0.3% higher on MiniLM's; 3 end 1% lower. */
+constexpr int64_t FEWEST_BATCHES = 4;
 
 /* With fewer components or rows L-BFGS is quick, and fewer iterations leave no time to cool. */
 enum { FEWEST_COMPONENTS = 12, FEWEST_ROWS = 8000, FEWEST_ITERATIONS = 8 };
 
-/* On EEG, 120 steps take the same work in all, and end at worse optima. In 20 passes, embeddings
- * reach the contrast of 200 fixed-point steps. */
-enum { FEWEST_STEPS = 200, STEPS_EACH = 7, FEWEST_PASSES = 4, MOST_PASSES = 20 };
+/* On EEG, 120 steps take the same work in all, and end at worse optima. In 20 passes and 100 steps,
+ * embeddings reach the contrast of 200 fixed-point steps. */
+enum {
+    FEWEST_STEPS = 200,
+    STEPS_EACH = 7,
+    FEWEST_PASSES = 4,
+    ENOUGH_PASSES = 20,
+    ENOUGH_STEPS = 100
+};
 
 /* On embeddings, 0.85 ends 1% lower and 0.95 ends 2% lower. */
 constexpr double MOMENTUM = 0.9;
@@ -141,7 +147,7 @@ static void run_passes(icai_call *call, icai_signal *dealt, int64_t batches, ica
     int64_t count = solution->w.rows;
     int64_t passes = icai_min(
         icai_min(icai_max(icai_max(FEWEST_STEPS, STEPS_EACH * count) / batches, FEWEST_PASSES),
-                 MOST_PASSES),
+                 icai_max(ENOUGH_PASSES, ENOUGH_STEPS / batches)),
         goal.limit - solution->iterations);
     double steps = (double)(passes * batches);
     double cooling = steps * fmin(1, COOLING_EACH_BATCH * (double)batches);
