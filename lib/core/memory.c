@@ -21,8 +21,6 @@ struct icai_arena_block {
     icai_arena_block *next;
     char *start;
     size_t size;
-    ica_release_fn release; /* of a resource that goes with the block, if there is one */
-    void *owner, *resource;
 };
 
 static void *system_allocate(void *, size_t bytes)
@@ -76,8 +74,6 @@ static icai_arena_block *new_block(icai_arena *arena, size_t size)
 
 static void free_block(icai_arena *arena, icai_arena_block *block)
 {
-    if (block->resource)
-        block->release(block->owner, block->resource);
     ASAN_UNPOISON_MEMORY_REGION(block->start, block->size);
     icai_release(&arena->allocator, block);
 }
@@ -133,15 +129,6 @@ void *icai_arena_take_bulk(icai_arena *arena, size_t bytes)
     arena->top.bulk = block;
     arena->bulk_bytes += block->size;
     return block->start;
-}
-
-void **icai_arena_defer(icai_arena *arena, ica_release_fn release, void *owner)
-{
-    if (!icai_arena_take_bulk(arena, 0))
-        return nullptr;
-    arena->top.bulk->release = release;
-    arena->top.bulk->owner = owner;
-    return &arena->top.bulk->resource;
 }
 
 void icai_arena_rewind(icai_arena *arena, icai_mark mark)

@@ -40,10 +40,6 @@ typedef struct icai_arena {
 void *icai_arena_take(icai_arena *arena, size_t bytes);
 void *icai_arena_take_bulk(icai_arena *arena, size_t bytes);
 
-/* Has `release(owner, resource)` called when the arena is rewound past this point. It gives the
- * place for the resource, which holds NULL; or NULL if memory ran out. */
-void **icai_arena_defer(icai_arena *arena, ica_release_fn release, void *owner);
-
 void icai_arena_rewind(icai_arena *arena, icai_mark mark);
 
 /* Rewinds to the beginning, and frees the blocks that lie past the first `keep` bytes. */

@@ -8,7 +8,6 @@
 #define ICAI_KERNELS_H
 
 #include "core/context.h"
-#include "kernels/contrast_kind.h"
 
 enum {
     ICAI_STRIP = 64,
@@ -17,6 +16,27 @@ enum {
     /* The widest vector's doubles. */
     ICAI_MOST_LANES = 8
 };
+
+/* G, whose derivative g is the score. */
+typedef enum icai_contrast_kind {
+    ICAI_LOGCOSH,  /* log cosh y */
+    ICAI_KURTOSIS, /* y^4 / 4 */
+    ICAI_EXP,      /* 1 - exp(-y^2 / 2) */
+    ICAI_SKEW,     /* y^3 / 3 */
+    ICAI_VARIANCE  /* y^2 / 2, whose scores give covariances */
+} icai_contrast_kind;
+
+static inline double icai_derivative_at_zero(icai_contrast_kind contrast)
+{
+    return contrast == ICAI_KURTOSIS || contrast == ICAI_SKEW ? 0 : 1;
+}
+
+/* Weighted sums over one column, to each of which a row of zeros adds nothing. */
+typedef struct icai_contrast_sums {
+    double value;      /* G(y) */
+    double derivative; /* g'(y) - g'(0) */
+    double fourth;     /* y^4 */
+} icai_contrast_sums;
 
 /* Weighted sums over one column of r = (x - center) scale. */
 typedef struct icai_power_sums {

@@ -2,8 +2,18 @@
 #ifndef ICAI_SCORE_H
 #define ICAI_SCORE_H
 
-#include "pass/request.h"
 #include "pass/signal.h"
+
+typedef struct icai_request {
+    icai_contrast_kind contrast;
+    bool against_signal; /* `cross` is with z, not with y */
+    bool curvature;
+    bool products;
+
+    /* If `batches` is above 0, the signal's rows are dealt into so many, each an equal run of whole
+     * tiles, and only this one is scored. */
+    int64_t batch, batches;
+} icai_request;
 
 /* Weighted means for y = W z. A vector has an entry for each row of W. */
 typedef struct icai_scores {
