@@ -141,14 +141,18 @@ static double take_step(icai_call *call, annealer *state, const icai_scores *sco
     return loss.value;
 }
 
+static int64_t passes_for(int64_t components, int64_t batches)
+{
+    int64_t wanted = icai_max(FEWEST_STEPS, STEPS_EACH * components) / batches;
+    int64_t enough = icai_max(ENOUGH_PASSES, ENOUGH_STEPS / batches);
+    return icai_min(icai_max(wanted, FEWEST_PASSES), enough);
+}
+
 static void run_passes(icai_call *call, icai_signal *dealt, int64_t batches, icai_goal goal,
                        icai_solution *solution)
 {
     int64_t count = solution->w.rows;
-    int64_t passes = icai_min(
-        icai_min(icai_max(icai_max(FEWEST_STEPS, STEPS_EACH * count) / batches, FEWEST_PASSES),
-                 icai_max(ENOUGH_PASSES, ENOUGH_STEPS / batches)),
-        goal.limit - solution->iterations);
+    int64_t passes = icai_min(passes_for(count, batches), goal.limit - solution->iterations);
     double steps = (double)(passes * batches);
     double cooling = steps * fmin(1, COOLING_EACH_BATCH * (double)batches);
     annealer state = {solution->w, icai_zeros(call, count, count), icai_zeros(call, 1, count),
